@@ -1,0 +1,2 @@
+import { MAX_STOPS } from '@railseat/seating';
+console.log(MAX_STOPS);

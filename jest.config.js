@@ -1,0 +1,35 @@
+const transform = {
+  '\\.[cm]?[jt]s$': [
+    '@swc/jest',
+    {
+      swcrc: false,
+      module: { type: 'commonjs' },
+      jsc: {
+        target: 'es2023',
+        parser: { syntax: 'typescript', decorators: true },
+        transform: {
+          legacyDecorator: true,
+          decoratorMetadata: true,
+          useDefineForClassFields: false,
+        },
+      },
+    },
+  ],
+};
+
+const everyProject = {
+  transform,
+  // Jest on Node 20 cannot require ES modules, so dependencies are transformed too.
+  transformIgnorePatterns: ['/node_modules/(typeorm|mysql2|ioredis|kafkajs|luxon|rxjs|zod)/'],
+  moduleNameMapper: { '^@railseat/(.+)$': '<rootDir>/libs/$1/src' },
+  modulePathIgnorePatterns: ['<rootDir>/dist'],
+};
+
+module.exports = {
+  testTimeout: 120_000,
+  maxWorkers: 1,
+  projects: [
+    { ...everyProject, displayName: 'unit', testMatch: ['<rootDir>/{apps,libs}/**/*.spec.ts'] },
+    { ...everyProject, displayName: 'servers', testMatch: ['<rootDir>/test/**/*.spec.ts'] },
+  ],
+};

@@ -1,0 +1,3 @@
+export * from './coach';
+export * from './layout';
+export * from './stretch';

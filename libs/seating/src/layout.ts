@@ -1,0 +1,104 @@
+import type { BerthLevel, Coach } from './coach';
+
+export const MAX_SEATS = 5000;
+
+export interface Seat {
+  /** The position in the layout, by which masks and allocations refer to the seat. */
+  readonly index: number;
+  readonly class: string;
+  readonly coach: string;
+  /** Null for a standing place. */
+  readonly label: string | null;
+  /** The row or bay, counted from 1 within the coach. */
+  readonly row: number;
+  readonly letter?: string;
+  readonly position?: 'window' | 'middle' | 'aisle';
+  readonly berth?: BerthLevel;
+}
+
+type Place = Omit<Seat, 'index' | 'class' | 'coach'>;
+
+/** How far the sections so far have taken a coach's rows and numbers. */
+interface Numbering {
+  rows: number;
+  numbers: number;
+}
+
+/** Every seat of a train, in the order of its coach list. */
+export class Layout {
+  readonly seats: readonly Seat[];
+  /** In order of first appearance. */
+  readonly classes: readonly string[];
+  private readonly byClass = new Map<string, Seat[]>();
+
+  constructor(readonly coaches: readonly Coach[]) {
+    const seats: Seat[] = [];
+    const numberings = new Map<string, Numbering>();
+    for (const section of coaches) {
+      const numbering = numberings.get(section.number) ?? { rows: 0, numbers: 0 };
+      numberings.set(section.number, numbering);
+      const ofClass = this.byClass.get(section.class) ?? [];
+      this.byClass.set(section.class, ofClass);
+      for (const place of placesOf(section, numbering)) {
+        const seat = { index: seats.length, class: section.class, coach: section.number, ...place };
+        seats.push(seat);
+        ofClass.push(seat);
+      }
+    }
+    this.seats = seats;
+    this.classes = [...this.byClass.keys()];
+  }
+
+  seatsOf(seatClass: string): readonly Seat[] {
+    return this.byClass.get(seatClass) ?? [];
+  }
+
+  seat(index: number): Seat {
+    const seat = this.seats[index];
+    if (!seat) throw new RangeError(`The layout has no seat ${index}`);
+    return seat;
+  }
+}
+
+/** The size of a section, for checking limits before any seat is built. */
+export function seatCountOf(section: Coach): number {
+  if ('standing' in section) return section.standing;
+  if ('bays' in section) return section.bays * STACKS_PER_BAY * section.levels.length;
+  if ('seats' in section) return section.seats;
+  return section.rows * section.letters.replaceAll(' ', '').length;
+}
+
+const STACKS_PER_BAY = 2;
+
+function* placesOf(section: Coach, numbering: Numbering): Generator<Place> {
+  const count = seatCountOf(section);
+  if ('standing' in section) {
+    numbering.rows++;
+    for (let i = 0; i < count; i++) yield { label: null, row: numbering.rows };
+  } else if ('bays' in section) {
+    for (let stack = 0; stack < section.bays * STACKS_PER_BAY; stack++) {
+      if (stack % STACKS_PER_BAY === 0) numbering.rows++;
+      numbering.numbers++;
+      for (const berth of section.levels) {
+        yield { label: `${numbering.numbers}-${berth}`, row: numbering.rows, berth };
+      }
+    }
+  } else {
+    const pattern = rowPattern(section.letters);
+    for (let made = 0; made < count; made += pattern.length) {
+      const row = ++numbering.rows;
+      for (const { letter, position } of pattern.slice(0, count - made)) {
+        const label = 'seats' in section ? `${++numbering.numbers}` : `${row}${letter}`;
+        yield { label, row, letter, position };
+      }
+    }
+  }
+}
+
+function rowPattern(letters: string): Required<Pick<Seat, 'letter' | 'position'>>[] {
+  return [...letters.matchAll(/\S/g)].map(({ 0: letter, index }) => {
+    if (index === 0 || index === letters.length - 1) return { letter, position: 'window' };
+    const byAisle = letters[index - 1] === ' ' || letters[index + 1] === ' ';
+    return { letter, position: byAisle ? 'aisle' : 'middle' };
+  });
+}
