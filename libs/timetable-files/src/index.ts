@@ -1,0 +1,3 @@
+export * from './limits';
+export * from './options';
+export type * from './reading';
