@@ -1,0 +1,10 @@
+import 'reflect-metadata';
+
+export * from './access';
+export * from './fields';
+export * from './openapi';
+export * from './problems';
+export * from './serve';
+export * from './service.module';
+export * from './tokens';
+export * from './validation';

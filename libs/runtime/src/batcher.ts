@@ -1,0 +1,92 @@
+import { Histogram } from 'prom-client';
+import { Unavailable } from './unavailable';
+
+export interface BatcherOptions<Item, Result> {
+  readonly name: string;
+  /** Gives one result per item, in order. It must be safe to run again after it throws. */
+  readonly run: (items: Item[]) => Promise<Result[]>;
+  readonly maxBatch?: number;
+  readonly maxQueue?: number;
+  readonly maxWaitMs?: number;
+}
+
+interface Waiter<Item, Result> {
+  readonly item: Item;
+  readonly queuedAtMs: number;
+  readonly resolve: (result: Result) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+const DEFAULT_LIMITS = { maxBatch: 500, maxQueue: 10_000, maxWaitMs: 5000 };
+
+const batchSizes = new Histogram({
+  name: 'railseat_batch_size',
+  help: 'Items per batch',
+  labelNames: ['step'],
+  buckets: [1, 4, 16, 64, 256, 1024],
+});
+
+/** Runs one batch at a time, while arrivals gather for the next. An idle batcher adds no wait. */
+export class Batcher<Item, Result> {
+  private readonly options: Required<BatcherOptions<Item, Result>>;
+  private readonly queue: Waiter<Item, Result>[] = [];
+  private busy = false;
+
+  constructor(options: BatcherOptions<Item, Result>) {
+    this.options = { ...DEFAULT_LIMITS, ...options };
+  }
+
+  submit(item: Item): Promise<Result> {
+    if (this.queue.length >= this.options.maxQueue) return Promise.reject(this.overloaded());
+    if (!this.busy) this.schedule();
+    return new Promise((resolve, reject) => {
+      this.queue.push({ item, queuedAtMs: performance.now(), resolve, reject });
+    });
+  }
+
+  /** Starts after the current round of I/O, so that what arrives together is batched together. */
+  private schedule(): void {
+    this.busy = true;
+    setImmediate(() => void this.runNext());
+  }
+
+  private async runNext(): Promise<void> {
+    this.refuseOverdue();
+    const batch = this.queue.splice(0, this.options.maxBatch);
+    if (batch.length > 0) {
+      batchSizes.observe({ step: this.options.name }, batch.length);
+      await this.settle(batch);
+    }
+    this.busy = false;
+    if (this.queue.length > 0) this.schedule();
+  }
+
+  private refuseOverdue(): void {
+    const oldestMs = performance.now() - this.options.maxWaitMs;
+    const firstFresh = this.queue.findIndex((waiter) => waiter.queuedAtMs >= oldestMs);
+    if (firstFresh === 0) return;
+    const error = this.overloaded();
+    const overdue = this.queue.splice(0, firstFresh < 0 ? this.queue.length : firstFresh);
+    for (const waiter of overdue) waiter.reject(error);
+  }
+
+  private async settle(batch: Waiter<Item, Result>[]): Promise<void> {
+    try {
+      const results = await this.options.run(batch.map((waiter) => waiter.item));
+      batch.forEach((waiter, index) => waiter.resolve(results[index] as Result));
+    } catch (error) {
+      if (batch.length === 1 || error instanceof Unavailable) {
+        for (const waiter of batch) waiter.reject(error);
+        return;
+      }
+      // Halve the batch until the item at fault fails alone.
+      const half = batch.length >> 1;
+      await this.settle(batch.slice(0, half));
+      await this.settle(batch.slice(half));
+    }
+  }
+
+  private overloaded(): Unavailable {
+    return new Unavailable(`Too much work is waiting for ${this.options.name}`);
+  }
+}
