@@ -1,3 +1,6 @@
+export * from './availability';
+export * from './choice';
 export * from './coach';
 export * from './layout';
+export * from './occupancy';
 export * from './stretch';
