@@ -1,1 +1,17 @@
+export { Calendar } from './calendar';
+export * from './check';
+export * from './consists';
+export { type Changes, noChanges, type Pause, type Train } from './contents';
+export * from './days';
 export * from './definition';
+export * from './draft';
+export * from './from-document';
+export type { Journey } from './journeys';
+export * from './limits';
+export type { PinDefinition } from './pin';
+export type { Stop } from './route';
+export type { FieldError } from './rules';
+export * from './run';
+export * from './schemas';
+export type { Station, Stations } from './stations';
+export * from './timetable';

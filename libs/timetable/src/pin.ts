@@ -1,0 +1,121 @@
+import { type BerthLevel, Layout, type Seat, type Stretch } from '@railseat/seating';
+import { at } from './at';
+import type { Calendar } from './calendar';
+import type { ConsistDefinition, TrainDefinition, VariantDefinition } from './definition';
+import { type Catalogue, type Route, type RouteStop, VariantRoute } from './route';
+import type { Zone } from './zone';
+
+/**
+ * Keeps a run with tickets at its id, stop indexes and seat indexes when its train changes. It holds
+ * a copy of all that it needs but the stations, so it outlives its train.
+ */
+export interface PinDefinition {
+  readonly runId: string;
+  /** The number that the run was first sold under. */
+  readonly soldAs: string;
+  /** The calendar's run that this one stands for, which is therefore not on sale itself. */
+  readonly replaces?: string;
+  readonly date: string;
+  /** With the one variant that gives the run its times, coaches and fares. */
+  readonly train: TrainDefinition;
+  readonly consist?: ConsistDefinition;
+  /** The run's own stops, each with its index in the variant, or null if it is no longer served. */
+  readonly stops: readonly { readonly station: string; readonly source: number | null }[];
+  /** Each sold seat's index in the run and in the variant's coaches. Empty when none differ. */
+  readonly seats: readonly (readonly [index: number, source: number])[];
+}
+
+export class PinnedRoute implements Route {
+  readonly train: TrainDefinition;
+  readonly variant: VariantDefinition;
+  readonly consist?: ConsistDefinition;
+  readonly kind: string;
+  readonly zone: Zone;
+  readonly calendar: Calendar;
+  readonly stops: RouteStop[] = [];
+  readonly arrivals: number[] = [];
+  readonly departures: number[] = [];
+  private readonly source: VariantRoute;
+  private rearranged?: Layout;
+
+  constructor(
+    readonly pin: PinDefinition,
+    catalogue: Catalogue,
+  ) {
+    this.train = pin.train;
+    this.variant = at(pin.train.variants, 0);
+    const source = new VariantRoute(
+      pin.train,
+      { ...this.variant, calendar: { dates: [pin.date] } },
+      { ...catalogue, consist: (name) => pin.consist ?? catalogue.consist(name) },
+    );
+    this.source = source;
+    this.consist = source.consist;
+    this.kind = source.kind;
+    this.zone = source.zone;
+    this.calendar = source.calendar;
+
+    // A closed stop takes the time of the served one before it, so that times never run backwards.
+    let served = pin.stops.find((stop) => stop.source !== null)?.source ?? 0;
+    let seconds = at(source.arrivals, served);
+    for (const stop of pin.stops) {
+      served = stop.source ?? served;
+      const like = at(source.stops, served);
+      if (stop.source === null) {
+        const station = catalogue.station(stop.station);
+        this.stops.push({ ...like, station, boarding: false, alighting: false, km: undefined });
+        this.arrivals.push(seconds);
+      } else {
+        this.stops.push(like);
+        this.arrivals.push(at(source.arrivals, served));
+        seconds = at(source.departures, served);
+      }
+      this.departures.push(seconds);
+    }
+  }
+
+  get layout(): Layout {
+    if (this.pin.seats.length === 0) return this.source.layout;
+    return (this.rearranged ??= new RearrangedLayout(this.source.layout, this.pin.seats));
+  }
+
+  price(stretch: Stretch, seatClass: string, berth?: BerthLevel): number | undefined {
+    const fromStop = at(this.pin.stops, stretch.fromStop).source;
+    const toStop = at(this.pin.stops, stretch.toStop).source;
+    if (fromStop === null || toStop === null) return undefined;
+    return this.source.price({ fromStop, toStop }, seatClass, berth);
+  }
+}
+
+/**
+ * New coaches in which the sold seats keep their indexes and the others fill the gaps. When the
+ * train has shrunk, some indexes are left over: they are in `seats`, but in no class.
+ */
+class RearrangedLayout extends Layout {
+  override readonly seats: readonly Seat[];
+  private readonly forSale = new Map<string, Seat[]>();
+
+  constructor(source: Layout, sold: PinDefinition['seats']) {
+    super(source.coaches);
+    const kept = new Map(sold.map(([index, sourceIndex]) => [sourceIndex, index]));
+    const taken = new Set(kept.values());
+    const seats: (Seat | undefined)[] = [];
+    let gap = 0;
+    for (const seat of source.seats) {
+      while (taken.has(gap)) gap++;
+      const placed = { ...seat, index: kept.get(seat.index) ?? gap++ };
+      seats[placed.index] = placed;
+      const ofClass = this.forSale.get(seat.class) ?? [];
+      this.forSale.set(seat.class, ofClass);
+      ofClass.push(placed);
+    }
+    this.seats = Array.from(
+      seats,
+      (seat, index) => seat ?? { index, class: '', coach: '', label: null, row: 0 },
+    );
+  }
+
+  override seatsOf(seatClass: string): readonly Seat[] {
+    return this.forSale.get(seatClass) ?? [];
+  }
+}

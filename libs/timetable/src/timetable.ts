@@ -1,0 +1,126 @@
+import { type Changes, Contents, type Pause, type Train } from './contents';
+import { type Day, dayOf, parseDay } from './days';
+import type { ConsistDefinition } from './definition';
+import { byDeparture, type Journey, ridesOn } from './journeys';
+import { MAX_VARIANTS } from './limits';
+import { PinnedRoute } from './pin';
+import { type Route, VariantRoute } from './route';
+import { Run } from './run';
+import { parseRunId, runIdOf } from './run-id';
+import type { Station, Stations } from './stations';
+
+/** One revision of the timetable. It never changes; `with` makes the next. */
+export class Timetable {
+  static readonly EMPTY = new Timetable(0, new Contents());
+
+  private constructor(
+    readonly revision: number,
+    private readonly contents: Contents,
+  ) {}
+
+  /** The changes must be sound, as a `Draft` makes them. */
+  async with(
+    changes: Changes,
+    revision: number,
+    pause: Pause = () => undefined,
+  ): Promise<Timetable> {
+    const contents = new Contents(this.contents);
+    await contents.apply(changes, pause);
+    return new Timetable(revision, contents);
+  }
+
+  get stations(): Stations {
+    return this.contents.stations;
+  }
+
+  get trains(): ReadonlyMap<string, Train> {
+    return this.contents.trains;
+  }
+
+  /** Those that admins defined. `consist` also finds the built-in ones. */
+  get consists(): ReadonlyMap<string, ConsistDefinition> {
+    return this.contents.consists;
+  }
+
+  get pins(): ReadonlyMap<string, PinnedRoute> {
+    return this.contents.pins;
+  }
+
+  consist(name: string): ConsistDefinition | undefined {
+    return this.contents.consist(name);
+  }
+
+  /** By its number or an alias. */
+  train(name: string): Train | undefined {
+    return this.contents.trains.get(this.contents.aliases.get(name) ?? name);
+  }
+
+  routesAt(stationCode: string): ReadonlySet<Route> {
+    return this.contents.routesByStation.get(stationCode) ?? NO_ROUTES;
+  }
+
+  run(id: string): Run | undefined {
+    const pinned = this.contents.pins.get(id);
+    if (pinned) return new Run(id, pinned, dayOf(pinned.pin.date));
+    const parts = parseRunId(id);
+    if (!parts) return undefined;
+    const { digest, day, ordinal } = parts;
+    const running = this.contents.lines.get(digest)?.filter((route) => route.calendar.has(day));
+    const route = running?.[ordinal % MAX_VARIANTS];
+    const run = route && this.runOf(route, day);
+    return run?.id === id ? run : undefined;
+  }
+
+  /** By departure. `date` is the local date of boarding. */
+  journeys(from: readonly Station[], to: readonly Station[], date: string): Journey[] {
+    const boardingDay = parseDay(date);
+    if (boardingDay === undefined) return [];
+    const journeys: Journey[] = [];
+    for (const origin of from) {
+      const leaving = this.routesAt(origin.code);
+      for (const destination of to) {
+        const arriving = this.routesAt(destination.code);
+        const [fewer, more] =
+          leaving.size < arriving.size ? [leaving, arriving] : [arriving, leaving];
+        for (const route of fewer) {
+          if (!more.has(route)) continue;
+          for (const ride of ridesOn(route, origin, destination, boardingDay)) {
+            const run = this.runOf(route, ride.serviceDay);
+            if (run) journeys.push({ run, fromStop: ride.fromStop, toStop: ride.toStop });
+          }
+        }
+      }
+    }
+    return journeys.sort(byDeparture);
+  }
+
+  /** The run of a route on one of its days, unless a pin stands for it. */
+  runOf(route: Route, day: Day): Run | undefined {
+    if (route instanceof PinnedRoute) return new Run(route.pin.runId, route, day);
+    if (!(route instanceof VariantRoute)) throw new TypeError('The route is of no known kind');
+    let ordinal = this.ordinalOf(route, day);
+    let id = runIdOf(route.line, day, ordinal);
+    if (this.contents.pins.size > 0) {
+      if (this.contents.replaced.has(id)) return undefined;
+      // A pin of another run can hold the id. No variant has an ordinal as high as these.
+      while (this.contents.pins.has(id)) id = runIdOf(route.line, day, (ordinal += MAX_VARIANTS));
+    }
+    return new Run(id, route, day);
+  }
+
+  /** The run of a route as the calendar alone has it, whatever is pinned. */
+  calendarRunOf(route: VariantRoute, day: Day): Run {
+    return new Run(runIdOf(route.line, day, this.ordinalOf(route, day)), route, day);
+  }
+
+  private ordinalOf(route: VariantRoute, day: Day): number {
+    let ordinal = 0;
+    for (const other of this.contents.lines.get(route.line.digest) ?? []) {
+      if (other === route) break;
+      if (other.calendar.has(day)) ordinal++;
+    }
+    return ordinal;
+  }
+}
+
+const NO_ROUTES: ReadonlySet<Route> = new Set();
