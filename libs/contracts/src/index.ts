@@ -1,3 +1,4 @@
 export * from './events';
+export * from './imports';
 export * from './money';
 export * from './refusal';

@@ -10,6 +10,8 @@ export const PROBLEMS = {
   'order-closed': { status: 409, title: 'The order is closed' },
   'already-paid': { status: 409, title: 'The order is already paid' },
   'amount-mismatch': { status: 409, title: 'The amount is not what is due' },
+  'strands-tickets': { status: 409, title: 'The change would strand sold tickets' },
+  'in-use': { status: 409, title: 'Trains depend on it' },
   'too-large': { status: 413, title: 'The request is too large' },
   'unsupported-media-type': { status: 415, title: 'The content type is not supported' },
   'invalid-request': { status: 422, title: 'The request is not valid' },
