@@ -1,0 +1,8 @@
+import { serve } from '@railseat/http';
+import { readSettings, runMain, setting } from '@railseat/runtime';
+import { RelayModule } from './relay.module';
+
+runMain(() => {
+  const { relayPort } = readSettings({ relayPort: setting.port().default(3003) });
+  return serve(RelayModule, { title: 'railseat relay', port: relayPort });
+});

@@ -1,0 +1,8 @@
+export { BatchConsumer, type PartitionLag, type Subscription } from './batch-consumer';
+export * from './change-event';
+export * from './cloud-event';
+export { KafkaCluster } from './kafka-cluster';
+export type * from './message';
+export { OrderedProducer } from './ordered-producer';
+export * from './settings';
+export * from './topics';
