@@ -1,0 +1,236 @@
+import { mkdir, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Command } from './child';
+import { claimFolder } from './data-folder';
+import { reportTo, type Progress } from './install/cache';
+import { LogFile } from './log-file';
+import { Part } from './part';
+import { assignPorts, type PortOf } from './ports';
+import { loadSecrets, type Secrets } from './secrets';
+import { findServers, SERVERS, type ServerName } from './servers';
+import { mysqlUrl } from './servers/mysql';
+import { redisUrl } from './servers/redis';
+import { LOOPBACK } from './servers/server';
+import { answersReady, copyNames, serviceEntry, SERVICES, type ServiceName } from './services';
+import { stackFilePath, writePrivateJson, type StackFile } from './stack-file';
+
+const FIRST_REVIVAL_DELAY_MS = 1000;
+const MAX_REVIVAL_DELAY_MS = 30_000;
+
+export interface StackOptions extends Progress {
+  readonly dir: string;
+  /** Any free ports for the services, instead of their usual ones. */
+  readonly freePorts?: boolean;
+  /** The default is all three. */
+  readonly servers?: readonly ServerName[];
+  /** The default is one of each. Zero leaves a service out. */
+  readonly copies?: Readonly<Partial<Record<ServiceName, number>>>;
+  /** Settings for the services, which win over the stack's own. */
+  readonly env?: NodeJS.ProcessEnv;
+  readonly clockOffsetMs?: number;
+  /** Starts a part again when it dies. */
+  readonly revive?: boolean;
+}
+
+/** MySQL, Redis, Kafka and the services, as children of this process that listen on loopback. */
+export class LocalStack {
+  private readonly servers: Part[] = [];
+  private readonly services: Part[] = [];
+  private readonly closed = new AbortController();
+  private readonly closing: AbortSignal;
+  private published = false;
+
+  private constructor(
+    readonly dir: string,
+    private readonly options: StackOptions,
+    private readonly secrets: Secrets,
+    readonly portOf: PortOf,
+    private readonly release: () => Promise<void>,
+  ) {
+    this.closing = AbortSignal.any([this.closed.signal, options.signal ?? this.closed.signal]);
+  }
+
+  /** Resolves when every part is ready. If it fails or is aborted, it leaves nothing running. */
+  static async start(options: StackOptions): Promise<LocalStack> {
+    const dir = resolve(options.dir);
+    const release = await claimFolder(dir);
+    let stack: LocalStack | undefined;
+    try {
+      await rm(stackFilePath(dir), { force: true });
+      const portNames = [
+        ...SERVICES.flatMap((service) => copyNames(service, options.copies?.[service] || 1)),
+        ...copyNames('ticket', options.copies?.ticket || 1).map((name) => `${name}-rpc`),
+        ...SERVERS,
+        'kafka-controller',
+      ];
+      const settings = options.freePorts ? undefined : { ...process.env, ...options.env };
+      const portOf = await assignPorts(dir, portNames, settings);
+      stack = new LocalStack(dir, options, loadSecrets(dir), portOf, release);
+      await stack.startServers();
+      await stack.startServices();
+      return stack;
+    } catch (error) {
+      await (stack ? stack.kill() : release());
+      throw error;
+    }
+  }
+
+  /** `mysql`, `redis`, `kafka`, `ticket`, `order`, `relay`, or a further copy such as `ticket-2`. */
+  part(name: string): Part {
+    const part = this.parts.find((candidate) => candidate.name === name);
+    if (!part) throw new RangeError(`The stack has no part called ${name}`);
+    return part;
+  }
+
+  get parts(): Part[] {
+    return [...this.services, ...this.servers];
+  }
+
+  copiesOf(service: ServiceName): string[] {
+    return copyNames(service, this.options.copies?.[service] ?? 1);
+  }
+
+  urlOf(name: string): string {
+    return `http://${this.addressOf(name)}`;
+  }
+
+  describe(): StackFile {
+    return {
+      ticketUrl: this.urlOf('ticket'),
+      orderUrl: this.urlOf('order'),
+      relayUrl: this.urlOf('relay'),
+      jwtSecret: this.options.env?.RAILSEAT_JWT_SECRET ?? this.secrets.jwt,
+      redisUrl: redisUrl(this.portOf('redis'), this.secrets.redis),
+      mysqlUrl: mysqlUrl(this.portOf('mysql'), this.secrets.mysql),
+      kafkaBrokers: [this.addressOf('kafka')],
+      clockOffsetMs: this.options.clockOffsetMs ?? 0,
+      pids: Object.fromEntries(this.parts.map(({ name, pid }) => [name, pid])),
+    };
+  }
+
+  /** Writes `stack.json`, and keeps it up to date from now on. */
+  publish(): void {
+    this.published = true;
+    writePrivateJson(stackFilePath(this.dir), this.describe());
+  }
+
+  /** The settings that connect a service, or one copy of it, to the rest of this stack. */
+  envOf(service: ServiceName, name: string = service): NodeJS.ProcessEnv {
+    const stack = this.describe();
+    const rpcAddresses = this.copiesOf('ticket').map((copy) => this.addressOf(`${copy}-rpc`));
+    return {
+      RAILSEAT_HOST: LOOPBACK,
+      RAILSEAT_MYSQL_URL: stack.mysqlUrl,
+      RAILSEAT_REDIS_URL: stack.redisUrl,
+      RAILSEAT_KAFKA_BROKERS: stack.kafkaBrokers.join(),
+      RAILSEAT_TICKET_RPC: rpcAddresses.join(),
+      RAILSEAT_RPC_SECRET: this.secrets.rpc,
+      RAILSEAT_DOCUMENT_SECRET: this.secrets.document,
+      RAILSEAT_JWT_SECRET: stack.jwtSecret,
+      RAILSEAT_CLOCK_OFFSET_MS: String(stack.clockOffsetMs),
+      ...this.options.env,
+      [`RAILSEAT_${service.toUpperCase()}_PORT`]: String(this.portOf(name)),
+      ...(service === 'ticket' && { RAILSEAT_RPC_PORT: String(this.portOf(`${name}-rpc`)) }),
+    };
+  }
+
+  /** Lets each service drain while what it depends on is still up. */
+  stop(): Promise<void> {
+    const only = (service: ServiceName): Part[] =>
+      this.services.filter(({ name }) => this.copiesOf(service).includes(name));
+    const stages = [only('order'), [...only('ticket'), ...only('relay')], this.servers];
+    return this.close(stages, (part) => part.stop());
+  }
+
+  kill(): Promise<void> {
+    return this.close([this.parts], (part) => part.kill());
+  }
+
+  private async close(stages: Part[][], end: (part: Part) => Promise<void>): Promise<void> {
+    if (this.closed.signal.aborted) return;
+    this.closed.abort();
+    await rm(stackFilePath(this.dir), { force: true });
+    for (const stage of stages) await Promise.all(stage.map(end));
+    await this.release();
+  }
+
+  private addressOf(name: string): string {
+    return `${LOOPBACK}:${this.portOf(name)}`;
+  }
+
+  private async startServers(): Promise<void> {
+    for (const [name, server] of await findServers(this.options.servers, this.options)) {
+      const folder = join(this.dir, name);
+      await mkdir(folder, { recursive: true, mode: 0o700 });
+      const command = await server.prepare({
+        folder,
+        port: this.portOf(name),
+        controllerPort: this.portOf('kafka-controller'),
+        password: name === 'mysql' ? this.secrets.mysql : this.secrets.redis,
+      });
+      const isReady = async (log: LogFile): Promise<boolean> =>
+        (await log.read()).includes(server.readyLine);
+      this.servers.push(this.newPart(name, command, isReady));
+    }
+    await this.startTogether(this.servers);
+  }
+
+  private async startServices(): Promise<void> {
+    for (const service of SERVICES) {
+      for (const name of this.copiesOf(service)) {
+        const args = [serviceEntry(service, 'main')];
+        const command = { file: process.execPath, args, env: this.envOf(service, name) };
+        this.services.push(this.newPart(name, command, () => answersReady(this.urlOf(name))));
+      }
+    }
+    await this.startTogether(this.services);
+  }
+
+  private async startTogether(parts: Part[]): Promise<void> {
+    if (parts.length === 0) return;
+    reportTo(this.options, `Starting ${parts.map(({ name }) => name).join(', ')}`);
+    await Promise.all(parts.map((part) => part.start()));
+  }
+
+  private newPart(
+    name: string,
+    command: Command,
+    isReady: (log: LogFile) => Promise<boolean>,
+  ): Part {
+    const log = new LogFile(join(this.dir, 'logs', `${name}.log`));
+    const part: Part = new Part({
+      name,
+      log,
+      command,
+      closing: this.closing,
+      isReady: () => isReady(log),
+      onReady: () => {
+        if (this.published && !this.closing.aborted) this.publish();
+      },
+      onDeath: (end) => {
+        reportTo(this.options, `${name} ended with ${end}; see ${log.path}`);
+        if (this.options.revive) void this.revive(part);
+      },
+    });
+    return part;
+  }
+
+  private async revive(part: Part): Promise<void> {
+    for (
+      let waitMs = FIRST_REVIVAL_DELAY_MS;
+      ;
+      waitMs = Math.min(2 * waitMs, MAX_REVIVAL_DELAY_MS)
+    ) {
+      try {
+        await delay(waitMs, undefined, { signal: this.closing });
+        await part.start();
+        reportTo(this.options, `${part.name} is running again`);
+        return;
+      } catch (error) {
+        if (this.closing.aborted) return;
+        reportTo(this.options, (error as Error).message);
+      }
+    }
+  }
+}
