@@ -1,15 +1,14 @@
-import { createRequire } from 'node:module';
 import fc from 'fast-check';
+import { requireInternal } from './kafkajs-internals';
 import './kafkajs-repairs';
 
-const internal = createRequire(__filename);
-const produceRequest = 'kafkajs/src/protocol/requests/produce/v7/request';
+const internal = (path: string): any => requireInternal(path);
 
 afterEach(() => jest.useRealTimers());
 
 test('an idle connection arms no timer, and a throttled request is still sent', () => {
   jest.useFakeTimers();
-  const RequestQueue = internal('kafkajs/src/network/requestQueue');
+  const RequestQueue = internal('network/requestQueue');
   const queue = new RequestQueue({ requestTimeout: 1000, logger: { debug: jest.fn() } });
   queue.checkPendingRequests();
   expect(jest.getTimerCount()).toBe(0);
@@ -23,28 +22,36 @@ test('an idle connection arms no timer, and a throttled request is still sent', 
   expect(jest.getTimerCount()).toBe(0);
 });
 
-test('the pooled encoder writes the bytes that the original does', async () => {
-  const repaired = internal(produceRequest);
-  let original = repaired;
-  jest.isolateModules(() => {
-    original = jest.requireActual(produceRequest);
-  });
-  expect(original).not.toBe(repaired);
-
-  const text = fc.string({ unit: 'binary', maxLength: 20_000, size: 'large' });
-  const message = fc.record({
-    key: text,
-    value: fc.option(text),
-    timestamp: fc.integer({ min: 1e12, max: 2e12 }),
-    headers: fc.dictionary(fc.string(), text, { maxKeys: 4 }),
-  });
-  await fc.assert(
-    fc.asyncProperty(fc.array(message, { minLength: 1 }), async (messages) => {
-      const topicData = [{ topic: 't', partitions: [{ partition: 0, messages }] }];
-      const hex = async (request: any) =>
-        (await request({ acks: -1, timeout: 1, topicData }).encode()).buffer.toString('hex');
-      expect(await hex(repaired)).toBe(await hex(original));
-    }),
-    { seed: 1, numRuns: 30 },
-  );
-});
+test.each([{}, { producerId: '7' }, { compression: 1 }])(
+  'a request with %j is encoded to the bytes that kafkajs would write',
+  async (extra) => {
+    jest.useFakeTimers({ doNotFake: ['nextTick'] });
+    const original = internal('protocol/requests/produce/v7/request');
+    const repaired = internal('protocol/requests/produce').protocol({ version: 7 });
+    const bytes = fc.oneof(
+      fc.string({ unit: 'binary' }),
+      fc.constantFrom(63, 64, 8191, 8192).map((length) => Buffer.alloc(length, length)),
+    );
+    const message = fc.record(
+      {
+        key: fc.option(bytes),
+        value: fc.option(bytes),
+        headers: fc.dictionary(fc.string(), fc.oneof(bytes, fc.array(bytes, { maxLength: 2 })), {
+          maxKeys: 3,
+        }),
+      },
+      { requiredKeys: ['value'] },
+    );
+    const messages = fc.array(message, { minLength: 1, maxLength: 80, size: 'max' });
+    const partitions = fc.array(fc.record({ partition: fc.nat(), messages }), { maxLength: 2 });
+    const topics = fc.array(fc.record({ topic: fc.string(), partitions }), { maxLength: 2 });
+    await fc.assert(
+      fc.asyncProperty(topics, async (topicData) => {
+        const options = { acks: -1, timeout: 1, topicData, ...extra };
+        const hex = async (request: any) => (await request.encode()).buffer.toString('hex');
+        expect(await hex(repaired(options).request)).toBe(await hex(original(options)));
+      }),
+      { seed: 1, numRuns: 25 },
+    );
+  },
+);
