@@ -5,5 +5,5 @@ export type { Part } from './part';
 export { findServers, SERVERS, type ServerName } from './servers';
 export { serviceEntry, SERVICES, type ServiceName } from './services';
 export { StackError } from './stack-error';
-export { readStackFile, type StackFile } from './stack-file';
+export { readStackFile, readStackSettings, type StackFile } from './stack-file';
 export { DEFAULT_TOKEN_SECONDS, mintToken, type TokenRequest } from './token';

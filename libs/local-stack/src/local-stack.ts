@@ -13,7 +13,7 @@ import { mysqlUrl } from './servers/mysql';
 import { redisUrl } from './servers/redis';
 import { LOOPBACK } from './servers/server';
 import { answersReady, copyNames, serviceEntry, SERVICES, type ServiceName } from './services';
-import { stackFilePath, writePrivateJson, type StackFile } from './stack-file';
+import { settingsPath, stackFilePath, writePrivateJson, type StackFile } from './stack-file';
 
 const FIRST_REVIVAL_DELAY_MS = 1000;
 const MAX_REVIVAL_DELAY_MS = 30_000;
@@ -100,7 +100,7 @@ export class LocalStack {
       ticketUrl: this.urlOf('ticket'),
       orderUrl: this.urlOf('order'),
       relayUrl: this.urlOf('relay'),
-      jwtSecret: this.options.env?.RAILSEAT_JWT_SECRET ?? this.secrets.jwt,
+      jwtSecret: this.given.RAILSEAT_JWT_SECRET || this.secrets.jwt,
       redisUrl: redisUrl(this.portOf('redis'), this.secrets.redis),
       mysqlUrl: mysqlUrl(this.portOf('mysql'), this.secrets.mysql),
       kafkaBrokers: [this.addressOf('kafka')],
@@ -112,11 +112,12 @@ export class LocalStack {
   /** Writes `stack.json`, and keeps it up to date from now on. */
   publish(): void {
     this.published = true;
+    writePrivateJson(settingsPath(this.dir), this.settings());
     writePrivateJson(stackFilePath(this.dir), this.describe());
   }
 
-  /** The settings that connect a service, or one copy of it, to the rest of this stack. */
-  envOf(service: ServiceName, name: string = service): NodeJS.ProcessEnv {
+  /** The settings that connect any service to this stack. */
+  settings(): NodeJS.ProcessEnv {
     const stack = this.describe();
     const rpcAddresses = this.copiesOf('ticket').map((copy) => this.addressOf(`${copy}-rpc`));
     return {
@@ -127,11 +128,9 @@ export class LocalStack {
       RAILSEAT_TICKET_RPC: rpcAddresses.join(),
       RAILSEAT_RPC_SECRET: this.secrets.rpc,
       RAILSEAT_DOCUMENT_SECRET: this.secrets.document,
-      RAILSEAT_JWT_SECRET: stack.jwtSecret,
+      RAILSEAT_JWT_SECRET: this.given.RAILSEAT_JWKS_URL ? '' : stack.jwtSecret,
       RAILSEAT_CLOCK_OFFSET_MS: String(stack.clockOffsetMs),
       ...this.options.env,
-      [`RAILSEAT_${service.toUpperCase()}_PORT`]: String(this.portOf(name)),
-      ...(service === 'ticket' && { RAILSEAT_RPC_PORT: String(this.portOf(`${name}-rpc`)) }),
     };
   }
 
@@ -153,6 +152,18 @@ export class LocalStack {
     await rm(stackFilePath(this.dir), { force: true });
     for (const stage of stages) await Promise.all(stage.map(end));
     await this.release();
+  }
+
+  private get given(): NodeJS.ProcessEnv {
+    return { ...process.env, ...this.options.env };
+  }
+
+  private envOf(service: ServiceName, copy: string): NodeJS.ProcessEnv {
+    return {
+      ...this.settings(),
+      [`RAILSEAT_${service.toUpperCase()}_PORT`]: String(this.portOf(copy)),
+      ...(service === 'ticket' && { RAILSEAT_RPC_PORT: String(this.portOf(`${copy}-rpc`)) }),
+    };
   }
 
   private addressOf(name: string): string {

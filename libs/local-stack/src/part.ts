@@ -23,6 +23,7 @@ export interface PartPlan {
 export class Part {
   private child: Child | undefined;
   private endExpected = false;
+  private changedEnv: NodeJS.ProcessEnv = {};
 
   constructor(private readonly plan: PartPlan) {}
 
@@ -39,12 +40,13 @@ export class Part {
     return this.child?.pid;
   }
 
-  /** Resolves when the part is ready. `env` overrides its settings for this run only. */
+  /** Resolves when the part is ready. `env` changes its settings, from this start on. */
   async start(env: NodeJS.ProcessEnv = {}): Promise<void> {
     const { command, closing } = this.plan;
     closing.throwIfAborted();
     if (this.child) throw new Error(`${this.name} is already running`);
-    const child = this.log.run({ ...command, env: { ...command.env, ...env } });
+    this.changedEnv = { ...this.changedEnv, ...env };
+    const child = this.log.run({ ...command, env: { ...command.env, ...this.changedEnv } });
     this.child = child;
     this.endExpected = false;
     let ready = false;

@@ -23,6 +23,15 @@ export function readStackFile(dir: string): StackFile | undefined {
   return readJson(stackFilePath(dir)) as StackFile | undefined;
 }
 
+export function settingsPath(dir: string): string {
+  return join(dir, 'settings.json');
+}
+
+/** The `RAILSEAT_*` variables that connect another process to the stack, while it is up. */
+export function readStackSettings(dir: string): NodeJS.ProcessEnv | undefined {
+  return readStackFile(dir) && (readJson(settingsPath(dir)) as NodeJS.ProcessEnv);
+}
+
 export function readJson(path: string): unknown {
   return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : undefined;
 }

@@ -6,18 +6,17 @@ export interface TokenRequest {
   readonly customer: string;
   readonly scopes?: readonly string[];
   readonly validSeconds?: number;
-  /** The token lasts its time by both the real clock and the services' one. */
-  readonly clockOffsetMs?: number;
 }
 
+/** Tokens expire by the real clock, whatever the services' clock says. */
 export function mintToken(secret: string, request: TokenRequest): string {
-  const {
-    customer,
-    scopes = [],
-    validSeconds = DEFAULT_TOKEN_SECONDS,
-    clockOffsetMs = 0,
-  } = request;
-  const exp = Math.ceil((Date.now() + Math.max(clockOffsetMs, 0)) / 1000) + validSeconds;
-  const sign = createSigner({ key: secret, algorithm: 'HS256', noTimestamp: true });
-  return sign({ sub: customer, exp, ...(scopes.length > 0 && { scope: scopes.join(' ') }) });
+  const { customer, scopes = [], validSeconds = DEFAULT_TOKEN_SECONDS } = request;
+  const sign = createSigner({
+    key: secret,
+    algorithm: 'HS256',
+    expiresIn: validSeconds * 1000,
+    iss: process.env.RAILSEAT_JWT_ISSUER,
+    aud: process.env.RAILSEAT_JWT_AUDIENCE,
+  });
+  return sign({ sub: customer, ...(scopes.length > 0 && { scope: scopes.join(' ') }) });
 }

@@ -1,0 +1,9 @@
+import { InvalidArgumentError } from 'commander';
+
+/** A commander parser for a whole number within limits. */
+export function integerFrom(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
+  };
+}

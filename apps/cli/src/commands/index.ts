@@ -1,0 +1,14 @@
+import type { Command } from 'commander';
+
+interface Entry {
+  readonly summary: string;
+  /** Only the command that is asked for is loaded, which keeps start-up quick. */
+  readonly load: () => Promise<{ define: (command: Command) => void }>;
+}
+
+export const COMMANDS: Readonly<Record<string, Entry>> = {
+  token: { summary: 'make a bearer token', load: () => import('./token.js') },
+  migrate: { summary: 'create or update the databases', load: () => import('./migrate.js') },
+  serve: { summary: 'run one service in the foreground', load: () => import('./serve.js') },
+  setup: { summary: 'install the local servers and exit', load: () => import('./setup.js') },
+};
