@@ -1,10 +1,10 @@
 import { type Faulty, faulty } from './check';
 import { BUILT_IN_CONSISTS } from './consists';
 import { type Changes, noChanges, record } from './contents';
-import type { ConsistDefinition, TrainDefinition } from './definition';
+import type { ConsistDefinition, TrainDefinition, VariantDefinition } from './definition';
 import { type FieldError, pricingErrors, under } from './rules';
 import { StationDraft } from './station-draft';
-import { Stock } from './stock';
+import { type ClassLevels, Stock } from './stock';
 import type { Timetable } from './timetable';
 
 /**
@@ -19,6 +19,11 @@ export class Draft {
 
   constructor(readonly base: Timetable) {
     this.stations = new StationDraft(base.stations, this.changes.stations);
+  }
+
+  get isEmpty(): boolean {
+    const { stations, consists, trains } = this.changes;
+    return stations.size + consists.size + trains.size === 0;
   }
 
   train(number: string): TrainDefinition | undefined {
@@ -38,6 +43,10 @@ export class Draft {
   consist(name: string): ConsistDefinition | undefined {
     const changed = this.changes.consists.get(name);
     return changed === undefined ? this.base.consist(name) : (changed ?? undefined);
+  }
+
+  classesOf({ consist, coaches = [] }: VariantDefinition): ClassLevels {
+    return Stock.of(consist ? (this.consist(consist)?.coaches ?? []) : coaches).classes;
   }
 
   /** The train that has this as its number or as an alias. */
@@ -116,11 +125,10 @@ export class Draft {
         };
       }
       if (!variant.consist) continue;
-      const consist = this.consist(variant.consist);
       yield* under(
         `/variants/${index}`,
-        consist
-          ? pricingErrors(variant, Stock.of(consist.coaches).classes)
+        this.consist(variant.consist)
+          ? pricingErrors(variant, this.classesOf(variant))
           : [{ pointer: '/consist', detail: `There is no consist ${variant.consist}` }],
       );
     }

@@ -1,6 +1,11 @@
-import { type Coach, MAX_SEATS, seatCountOf } from '@railseat/seating';
+import { type BerthLevel, type Coach, MAX_SEATS, seatCountOf } from '@railseat/seating';
 import { secondsOf } from './days';
-import type { StopDefinition, TrainDefinition, VariantDefinition } from './definition';
+import type {
+  FareDefinition,
+  StopDefinition,
+  TrainDefinition,
+  VariantDefinition,
+} from './definition';
 import { MAX_CLASSES } from './limits';
 import { type ClassLevels, levelsByClass } from './stock';
 
@@ -70,10 +75,14 @@ function* timeErrors(stops: readonly StopDefinition[]): Generator<FieldError> {
   }
 }
 
+export function fareKey({ fromStop, toStop, class: seatClass, berth }: FareDefinition): string {
+  return `${fromStop}:${toStop}:${seatClass}:${berth ?? ''}`;
+}
+
 function* fareErrors({ fares = [], stops }: VariantDefinition): Generator<FieldError> {
   const seen = new Set<string>();
   for (const [index, fare] of fares.entries()) {
-    const key = `${fare.fromStop}:${fare.toStop}:${fare.class}:${fare.berth ?? ''}`;
+    const key = fareKey(fare);
     if (fare.toStop >= stops.length) {
       yield { pointer: `/fares/${index}/toStop`, detail: `The last stop is ${stops.length - 1}` };
     } else if (fare.toStop <= fare.fromStop) {
@@ -91,10 +100,11 @@ export function* pricingErrors(
   classes: ClassLevels,
 ): Generator<FieldError> {
   yield* under('/tariff', factorErrors(tariff?.factors, classes));
-  const listed = new Set(fares.map((f) => `${f.fromStop}:${f.toStop}:${f.class}:${f.berth ?? ''}`));
-  for (const [index, { fromStop, toStop, class: seatClass, berth }] of fares.entries()) {
+  const listed = new Set(fares.map(fareKey));
+  for (const [index, fare] of fares.entries()) {
+    const { class: seatClass, berth } = fare;
     const levels = classes.get(seatClass);
-    const has = (level = ''): boolean => listed.has(`${fromStop}:${toStop}:${seatClass}:${level}`);
+    const has = (level?: BerthLevel): boolean => listed.has(fareKey({ ...fare, berth: level }));
     if (!levels) {
       const known = [...classes.keys()].join(', ');
       yield {

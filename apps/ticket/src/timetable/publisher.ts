@@ -1,0 +1,122 @@
+import { Injectable } from '@nestjs/common';
+import { type ChangeReport, type Refusal, refuse } from '@railseat/contracts';
+import { Database, SERVER_IDLE_LIMIT_SECONDS, type Session } from '@railseat/mysql';
+import { Clock, Unavailable } from '@railseat/runtime';
+import {
+  Draft,
+  MAX_CONSISTS,
+  MAX_STATIONS,
+  MAX_TRAINS,
+  type Pause,
+  type Timetable,
+} from '@railseat/timetable';
+import { bulkhead, isBulkheadRejectedError } from 'cockatiel';
+import { randomUUID } from 'node:crypto';
+import { type Sent, reportOf } from './change-report';
+import { pace } from './pace';
+import { lockOutPublishers, switchHead, writeChanges } from './timetable-log';
+import { TimetableStore } from './timetable-store';
+
+const MAX_WAITING_CHANGES = 256;
+const PUBLISH_TIMEOUT_MS = 600_000;
+const KEEP_ALIVE_MS = (SERVER_IDLE_LIMIT_SECONDS * 1000) / 4;
+
+export interface Edit {
+  /** Makes the edits, or refuses. It can be called again, with a fresh draft. */
+  readonly apply: (
+    draft: Draft,
+    pause: Pause,
+  ) => Refusal | undefined | Promise<Refusal | undefined>;
+  readonly sent: Sent;
+  readonly dryRun?: boolean;
+  /** Ends the work, unless the change is already being committed. */
+  readonly signal?: AbortSignal;
+  readonly onWriting?: (trains: number) => void;
+}
+
+/** A refusal comes with a report too, of what would have changed. */
+export interface Outcome {
+  readonly report: ChangeReport;
+  readonly refusal?: Refusal;
+}
+
+/** Leaves the transaction, to undo what was staged. */
+class Rollback extends Error {
+  constructor(readonly outcome: Outcome) {
+    super('A sale got in the way of the change');
+  }
+}
+
+/** Publishes a change of the timetable in one transaction: all of it, or nothing. */
+@Injectable()
+export class Publisher {
+  private readonly turns = bulkhead(1, MAX_WAITING_CHANGES);
+
+  constructor(
+    private readonly database: Database,
+    private readonly store: TimetableStore,
+    private readonly clock: Clock,
+  ) {}
+
+  async publish(edit: Edit): Promise<Outcome> {
+    try {
+      return await this.turns.execute(async () => {
+        const outcome = await this.database.transaction((session) => this.attempt(session, edit), {
+          timeoutMs: PUBLISH_TIMEOUT_MS,
+        });
+        if (outcome.report.published) await this.store.refresh();
+        return outcome;
+      });
+    } catch (error) {
+      if (error instanceof Rollback) return error.outcome;
+      throw isBulkheadRejectedError(error)
+        ? new Unavailable('Too many changes are waiting')
+        : error;
+    }
+  }
+
+  private async attempt(session: Session, edit: Edit): Promise<Outcome> {
+    if (!edit.dryRun) await lockOutPublishers(session);
+    const pause = paceWithin(session, edit.signal);
+    const before = await this.store.refresh();
+    const draft = new Draft(before);
+    const refusal = await edit.apply(draft, pause);
+    const report = reportOf(draft, edit.sent);
+    if (refusal || draft.isEmpty) return { report, refusal };
+
+    const revision = before.revision + 1;
+    const unpinned = await before.with(draft.changes, revision, pause);
+    const oversize = sizeRefusal(unpinned);
+    if (oversize) return { report, refusal: oversize };
+    if (edit.dryRun) return { report };
+    edit.onWriting?.(draft.changes.trains.size);
+    await writeChanges(session, revision, draft.changes, pause);
+    const stamp = randomUUID();
+    await switchHead(session, { revision, stamp }, this.clock.now());
+    this.store.expect(unpinned, stamp);
+    return { report: { ...report, published: true, revision } };
+  }
+}
+
+/** MySQL drops a silent connection, and a large draft takes a while. */
+function paceWithin(session: Session, signal?: AbortSignal): Pause {
+  let heardMs = performance.now();
+  return pace(async () => {
+    signal?.throwIfAborted();
+    if (performance.now() - heardMs < KEEP_ALIVE_MS) return;
+    await session.write('DO 1');
+    heardMs = performance.now();
+  });
+}
+
+function sizeRefusal({ trains, stations, consists }: Timetable): Refusal | undefined {
+  if (
+    trains.size <= MAX_TRAINS &&
+    stations.all.size <= MAX_STATIONS &&
+    consists.size <= MAX_CONSISTS
+  ) {
+    return undefined;
+  }
+  const limits = `${MAX_TRAINS} trains, ${MAX_STATIONS} stations and ${MAX_CONSISTS} consists`;
+  return refuse('too-large', `A timetable can have at most ${limits}`);
+}
