@@ -1,9 +1,25 @@
 import { CreateOutbox1798000000000, OutboxEntity, type Schema } from '@railseat/mysql';
+import { HoldEntity, HoldNoticeEntity, HoldReviewEntity } from './holds/hold.entity';
+import { RunEntity } from './holds/run.entity';
+import { CreateInventory1798000002000 } from './migrations/create-inventory';
 import { CreateTimetable1798000001000 } from './migrations/create-timetable';
+import { SeatPageEntity } from './seat-cache/seat-page.entity';
 import { TIMETABLE_ENTITIES } from './timetable/timetable.entities';
 
 export const ticketSchema: Schema = {
   service: 'ticket',
-  entities: [OutboxEntity, ...TIMETABLE_ENTITIES],
-  migrations: [CreateOutbox1798000000000, CreateTimetable1798000001000],
+  entities: [
+    OutboxEntity,
+    ...TIMETABLE_ENTITIES,
+    RunEntity,
+    SeatPageEntity,
+    HoldEntity,
+    HoldNoticeEntity,
+    HoldReviewEntity,
+  ],
+  migrations: [
+    CreateOutbox1798000000000,
+    CreateTimetable1798000001000,
+    CreateInventory1798000002000,
+  ],
 };

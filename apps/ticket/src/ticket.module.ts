@@ -1,10 +1,20 @@
 import { Module } from '@nestjs/common';
 import { ServiceModule } from '@railseat/http';
 import { DatabaseModule } from '@railseat/mysql';
+import { AuditModule } from './audit/audit.module';
+import { HoldsModule } from './holds/holds.module';
 import { ticketSchema } from './schema';
+import { SearchModule } from './search/search.module';
 import { TimetableModule } from './timetable/timetable.module';
 
 @Module({
-  imports: [ServiceModule, DatabaseModule.forRoot(ticketSchema), TimetableModule],
+  imports: [
+    ServiceModule,
+    DatabaseModule.forRoot(ticketSchema),
+    TimetableModule,
+    HoldsModule,
+    SearchModule,
+    AuditModule,
+  ],
 })
 export class TicketModule {}

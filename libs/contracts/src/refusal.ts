@@ -70,3 +70,9 @@ export function isRefusal(value: unknown): value is Refusal {
 export function problemOf({ refused: code, ...members }: Refusal): Problem {
   return { type: `urn:railseat:problem:${code}`, ...PROBLEMS[code], code, ...members };
 }
+
+export const KEY_REUSED = refuse(
+  'idempotency-key-reused',
+  'This Idempotency-Key was first sent with another request',
+  { errors: [{ pointer: '/Idempotency-Key', detail: 'was first sent with another request' }] },
+);

@@ -1,7 +1,9 @@
 import 'reflect-metadata';
 
 export * from './access';
+export * from './audit.controller';
 export * from './fields';
+export * from './idempotency';
 export * from './openapi';
 export * from './problems';
 export * from './serve';

@@ -48,6 +48,14 @@ export class Database implements Sql, OnApplicationShutdown {
     }, options);
   }
 
+  /** Reads without locks, and sees every table as it was at one moment. */
+  snapshot<T>(work: (session: Session) => Promise<T>, options?: WorkOptions): Promise<T> {
+    return this.session(async (session) => {
+      await session.write('SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY');
+      return session.transaction(work);
+    }, options);
+  }
+
   /** Lends one connection, outside any transaction. */
   async session<T>(
     work: (session: Session) => Promise<T>,

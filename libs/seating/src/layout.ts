@@ -30,6 +30,7 @@ export class Layout {
   /** In order of first appearance. */
   readonly classes: readonly string[];
   private readonly byClass = new Map<string, Seat[]>();
+  private readonly byBerth = new Map<string, Map<BerthLevel, Seat[]>>();
 
   constructor(readonly coaches: readonly Coach[]) {
     const seats: Seat[] = [];
@@ -43,6 +44,7 @@ export class Layout {
         const seat = { index: seats.length, class: section.class, coach: section.number, ...place };
         seats.push(seat);
         ofClass.push(seat);
+        if (seat.berth) this.addBerth(seat, seat.berth);
       }
     }
     this.seats = seats;
@@ -53,12 +55,25 @@ export class Layout {
     return this.byClass.get(seatClass) ?? [];
   }
 
+  /** A class's berths by level. It is empty for a class of seats. */
+  berthsOf(seatClass: string): ReadonlyMap<BerthLevel, readonly Seat[]> {
+    return this.byBerth.get(seatClass) ?? NO_BERTHS;
+  }
+
   seat(index: number): Seat {
     const seat = this.seats[index];
     if (!seat) throw new RangeError(`The layout has no seat ${index}`);
     return seat;
   }
+
+  private addBerth(seat: Seat, level: BerthLevel): void {
+    const levels = this.byBerth.get(seat.class) ?? new Map<BerthLevel, Seat[]>();
+    this.byBerth.set(seat.class, levels);
+    if (!levels.get(level)?.push(seat)) levels.set(level, [seat]);
+  }
 }
+
+const NO_BERTHS: ReadonlyMap<BerthLevel, readonly Seat[]> = new Map();
 
 /** The size of a section, for checking limits before any seat is built. */
 export function seatCountOf(section: Coach): number {

@@ -68,6 +68,10 @@ export class Occupancy {
     this.write(seat, stretch, (byte, bit) => byte & ~bit);
   }
 
+  clearPage(page: number): void {
+    this.writablePage(page).fill(0);
+  }
+
   /** The first taken leg from `leg` on, or `limit` if there is none before it. */
   nextTakenLeg(seat: number, leg: number, limit = this.legCount): number {
     const masks = this.pages[pageOf(seat)];

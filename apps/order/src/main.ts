@@ -1,0 +1,8 @@
+import { serve } from '@railseat/http';
+import { readSettings, runMain, setting } from '@railseat/runtime';
+import { OrderModule } from './order.module';
+
+runMain(() => {
+  const { orderPort } = readSettings({ orderPort: setting.port().default(3002) });
+  return serve(OrderModule, { title: 'railseat order', port: orderPort });
+});

@@ -1,0 +1,31 @@
+import { Injectable } from '@nestjs/common';
+import { readSettings, setting } from '@railseat/runtime';
+import { createHmac, createSecretKey } from 'node:crypto';
+import type { Passenger } from './order';
+
+const HASH_LENGTH = 22;
+const MAX_SHOWN = 4;
+const MAX_SHOWN_SHARE = 1 / 4;
+
+/** Turns an identity document's number into the two forms that may be kept. */
+@Injectable()
+export class Documents {
+  private readonly key = createSecretKey(
+    readSettings({ documentSecret: setting.secret() }).documentSecret,
+    'utf8',
+  );
+
+  protect(documentId: string): Omit<Passenger, 'name'> {
+    // Case, spacing and full-width typing do not make it another document.
+    const plain = documentId
+      .normalize('NFKC')
+      .replace(/[\s\p{Cf}]/gu, '')
+      .toUpperCase();
+    const digest = createHmac('sha256', this.key).update(plain).digest('base64url');
+    const hidden = plain.length - Math.min(MAX_SHOWN, Math.floor(plain.length * MAX_SHOWN_SHARE));
+    return {
+      documentHash: digest.slice(0, HASH_LENGTH),
+      maskedDocument: '*'.repeat(hidden) + plain.slice(hidden),
+    };
+  }
+}

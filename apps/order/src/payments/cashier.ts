@@ -1,0 +1,82 @@
+import { Injectable } from '@nestjs/common';
+import { isRefusal, type OrderView, type Refusal, refuse } from '@railseat/contracts';
+import type { Idempotent } from '@railseat/http';
+import { errorCodeOf } from '@railseat/mysql';
+import { type Order, totalOf } from '../orders/order';
+import { NO_SUCH_ORDER } from '../orders/order-desk';
+import type { OrderEdit } from '../orders/order-edit';
+import { isOrderId } from '../orders/order-id';
+import { OrderStore } from '../orders/order-store';
+import { viewOf } from '../orders/order-view';
+import { closedReason } from '../settlement/lifecycle';
+import { Settler } from '../settlement/settler';
+import type { Payment } from './payment.entity';
+import type { PaymentRequest } from './payment.requests';
+
+const REUSED_DETAIL = 'was first sent with another order or amount';
+const PAYMENT_ID_REUSED = refuse('idempotency-key-reused', `paymentId ${REUSED_DETAIL}`, {
+  errors: [{ pointer: '/paymentId', detail: REUSED_DETAIL }],
+});
+
+/** Takes payments. Each is recorded before anything else, and ends in tickets or in a refund. */
+@Injectable()
+export class Cashier {
+  constructor(
+    private readonly store: OrderStore,
+    private readonly settler: Settler,
+  ) {}
+
+  async receive(
+    orderId: string,
+    request: PaymentRequest,
+  ): Promise<Idempotent<OrderView> | Refusal> {
+    if (!isOrderId(orderId)) return NO_SUCH_ORDER;
+    const recorded = await this.store
+      .edit(orderId, (edit) => record(edit, request))
+      .catch((error: unknown) => {
+        if (errorCodeOf(error) === 'ER_DUP_ENTRY') return PAYMENT_ID_REUSED;
+        throw error;
+      });
+    if (!recorded) return NO_SUCH_ORDER;
+    if (isRefusal(recorded)) return recorded;
+    if (recorded.result === 'reused') return PAYMENT_ID_REUSED;
+    const order = await this.settler.settle(recorded.order);
+    return { body: answerTo(request.paymentId, order), replayed: recorded.result === 'repeat' };
+  }
+}
+
+function record(
+  edit: OrderEdit,
+  { paymentId, amount: money }: PaymentRequest,
+): 'new' | 'repeat' | 'reused' {
+  const { order } = edit;
+  const { amount, currency } = money;
+  const earlier = order.payments.find((payment) => payment.id === paymentId);
+  if (earlier)
+    return earlier.amount === amount && earlier.currency === currency ? 'repeat' : 'reused';
+
+  const receivedAt = new Date(edit.nowMs);
+  const payment: Payment = {
+    id: paymentId,
+    orderId: order.id,
+    amount,
+    currency,
+    status: 'received',
+    receivedAt,
+  };
+  edit.addPayment(payment);
+  const due = totalOf(order);
+  if (order.status !== 'pending') edit.returnPayment(payment, closedReason(order));
+  else if (amount !== due.amount || currency !== due.currency)
+    edit.returnPayment(payment, 'amount-mismatch');
+  return 'new';
+}
+
+function answerTo(paymentId: string, order: Order): OrderView | Refusal {
+  const status = order.payments.find((payment) => payment.id === paymentId)?.status;
+  if (status === 'accepted') return viewOf(order);
+  const refund = order.refunds.find((candidate) => candidate.paymentId === paymentId);
+  if (!refund) throw new Error(`A payment of order ${order.id} is neither accepted nor refunded`);
+  const detail = 'The payment bought nothing, and a refund of it is recorded';
+  return refuse(refund.reason, detail, { refundId: refund.id });
+}

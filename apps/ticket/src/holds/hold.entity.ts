@@ -1,0 +1,49 @@
+import type { HoldStatus } from '@railseat/contracts';
+import { Column, Entity, Index, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
+import type { HoldTerms } from './hold';
+
+@Entity('holds')
+export class HoldEntity {
+  @PrimaryGeneratedColumn({ type: 'bigint', unsigned: true })
+  seq!: number;
+
+  @Index('by_id', { unique: true })
+  @Column({ type: 'varchar', length: 40, collation: 'ascii_bin' })
+  id!: string;
+
+  @Index('by_run')
+  @Column({ type: 'varchar', name: 'run_id', length: 64, collation: 'ascii_bin' })
+  runId!: string;
+
+  @Column({ type: 'varchar', length: 16, collation: 'ascii_bin' })
+  status!: HoldStatus;
+
+  @Column('int', { unsigned: true })
+  version!: number;
+
+  @Column('datetime', { name: 'created_at', precision: 3 })
+  createdAt!: Date;
+
+  @Column('simple-json')
+  terms!: HoldTerms;
+}
+
+/** Tells `order` to read a hold again. It is deleted once `order` has. */
+@Entity('hold_notices')
+export class HoldNoticeEntity {
+  @PrimaryGeneratedColumn({ type: 'bigint', unsigned: true })
+  seq!: number;
+
+  @Column({ type: 'varchar', name: 'hold_id', length: 40, collation: 'ascii_bin' })
+  holdId!: string;
+}
+
+/** One row: `order` has checked that every hold up to here has its order. */
+@Entity('hold_review')
+export class HoldReviewEntity {
+  @PrimaryColumn('tinyint', { unsigned: true })
+  id!: number;
+
+  @Column('bigint', { name: 'through_seq', unsigned: true })
+  throughSeq!: number;
+}

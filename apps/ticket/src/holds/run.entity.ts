@@ -1,0 +1,17 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+
+/** Appears at a run's first change. Whatever changes the run's seats or holds locks it first. */
+@Entity('runs')
+export class RunEntity {
+  @PrimaryColumn('varchar', { length: 64, collation: 'ascii_bin' })
+  id!: string;
+
+  @Column('varchar', { length: 64 })
+  train!: string;
+
+  @Column('date', { name: 'service_date' })
+  serviceDate!: string;
+
+  @Column('tinyint', { name: 'leg_count', unsigned: true })
+  legCount!: number;
+}

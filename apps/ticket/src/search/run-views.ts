@@ -1,0 +1,101 @@
+import { Injectable } from '@nestjs/common';
+import {
+  invalid,
+  isRefusal,
+  type PairList,
+  type Refusal,
+  refuse,
+  type RunView,
+  type SeatMap,
+} from '@railseat/contracts';
+import { Clock } from '@railseat/runtime';
+import { countAllPairs, type Occupancy, type Stretch } from '@railseat/seating';
+import type { Run } from '@railseat/timetable';
+import { noSuchRun, SaleRules, stretchErrors } from '../holds/sale-rules';
+import { occupancyOf } from '../seat-cache/seat-pages';
+import { TimetableStore } from '../timetable/timetable-store';
+import { OccupancyReader } from './occupancy-reader';
+
+/** Shows one run: its stops, its station pairs and its seats. */
+@Injectable()
+export class RunViews {
+  constructor(
+    private readonly timetables: TimetableStore,
+    private readonly reader: OccupancyReader,
+    private readonly rules: SaleRules,
+    private readonly clock: Clock,
+  ) {}
+
+  run(runId: string): RunView | Refusal {
+    const run = this.timetables.current.run(runId);
+    if (!run) return noSuchRun();
+    const { train, aliases, date, layout } = run;
+    const stops = run.stops.map(({ station, km, boarding, alighting, train: number }, stop) => ({
+      stop,
+      station: station.name,
+      code: station.code,
+      train: number,
+      arrival: stop > 0 ? run.arrivalText(stop) : undefined,
+      departure: stop < run.stops.length - 1 ? run.departureText(stop) : undefined,
+      km,
+      boarding,
+      alighting,
+    }));
+    const classes = layout.classes.map((name) => ({
+      class: name,
+      seats: layout.seatsOf(name).length,
+    }));
+    return { runId, train, aliases: [...aliases], date, stops, classes };
+  }
+
+  async pairs(runId: string): Promise<PairList | Refusal> {
+    const found = await this.find(runId);
+    if (isRefusal(found)) return found;
+    const { run, occupancy } = found;
+    const counters = run.layout.classes.map(
+      (name) => [name, countAllPairs(occupancy, run.layout.seatsOf(name))] as const,
+    );
+    const pairs: PairList['pairs'] = [];
+    for (let fromStop = 0; fromStop < occupancy.legCount; fromStop++) {
+      for (let toStop = fromStop + 1; toStop <= occupancy.legCount; toStop++) {
+        const stretch = { fromStop, toStop };
+        for (const [name, count] of counters) {
+          if (run.price(stretch, name) === undefined) continue;
+          pairs.push({ fromStop, toStop, class: name, available: count(stretch) });
+        }
+      }
+    }
+    return { pairs };
+  }
+
+  async seats(runId: string, stretch: Stretch): Promise<SeatMap | Refusal> {
+    const found = await this.find(runId);
+    if (isRefusal(found)) return found;
+    const { run, occupancy } = found;
+    const errors = stretchErrors(run, stretch);
+    if (errors.length > 0) return invalid(errors);
+    const sold = run.layout.classes.filter((name) => run.price(stretch, name) !== undefined);
+    const seats = run.layout.seats.map((seat) => ({
+      coach: seat.coach,
+      seat: seat.label,
+      class: seat.class,
+      row: seat.row,
+      letter: seat.letter,
+      position: seat.position,
+      berth: seat.berth,
+      available: sold.includes(seat.class) && occupancy.isFree(seat.index, stretch),
+    }));
+    return { runId, fromStop: stretch.fromStop, toStop: stretch.toStop, seats };
+  }
+
+  /** Runs outside the sale's days are not looked up, since an open calendar has no end of them. */
+  private async find(runId: string): Promise<{ run: Run; occupancy: Occupancy } | Refusal> {
+    const run = this.timetables.current.run(runId);
+    if (!run) return noSuchRun();
+    const nowMs = this.clock.now();
+    if (nowMs > run.arrivalMs(run.stops.length - 1))
+      return refuse('not-on-sale', 'The run has ended');
+    const mayHaveSold = nowMs >= this.rules.opensAtMs(run, 0);
+    return { run, occupancy: mayHaveSold ? await this.reader.read(run) : occupancyOf(run, []) };
+  }
+}

@@ -1,0 +1,89 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '@railseat/mysql';
+import { groupBy, ifUnavailable, readSettings, setting } from '@railseat/runtime';
+import { Counter } from 'prom-client';
+import { type CachedRun, RedisSeats, type RunChange } from './redis-seats';
+import { readSeatPages, type SeatPage } from './seat-pages';
+
+const cacheReads = new Counter({
+  name: 'railseat_seat_cache_reads_total',
+  help: 'Runs read, by where the answer came from',
+  labelNames: ['source'],
+});
+
+/**
+ * Committed seat state, from Redis where possible. No event tells of a Redis that failed over or a
+ * MySQL that was restored, so a run's copy is trusted only for a while and then compared again.
+ */
+@Injectable()
+export class SeatCache {
+  private readonly settings = readSettings({
+    cacheTrustSeconds: setting.integer(1, 86_400).default(8),
+    directCacheWrite: setting.flag().default(true),
+  });
+  private readonly commitListeners: ((runId: string) => void)[] = [];
+
+  constructor(
+    private readonly redis: RedisSeats,
+    private readonly database: Database,
+  ) {}
+
+  /** By run. A run that has sold nothing may have no entry. */
+  async read(runIds: readonly string[]): Promise<Map<string, readonly SeatPage[]>> {
+    const cached = await this.redis.read(runIds).catch(ifUnavailable(undefined));
+    if (!cached) {
+      cacheReads.inc({ source: 'mysql' }, runIds.length);
+      return readSeatPages(this.database, runIds);
+    }
+    const pagesByRun = new Map(cached.map(({ runId, pages }) => [runId, pages]));
+    const doubtful = cached.filter((run) => !this.trusts(run));
+    cacheReads.inc({ source: 'redis' }, cached.length - doubtful.length);
+    if (doubtful.length === 0) return pagesByRun;
+
+    cacheReads.inc({ source: 'mysql' }, doubtful.length);
+    const stored = await this.reload(doubtful);
+    for (const { runId } of doubtful) pagesByRun.set(runId, stored.get(runId) ?? []);
+    return pagesByRun;
+  }
+
+  /** Reads the runs from MySQL, and corrects the copies that were seen in Redis. */
+  async reload(seen: readonly CachedRun[]): Promise<Map<string, SeatPage[]>> {
+    const checkedAtMs = Date.now();
+    const runIds = seen.map((run) => run.runId);
+    const stored = await readSeatPages(this.database, runIds);
+    await this.redis.load(seen, stored, checkedAtMs).catch(ifUnavailable(undefined));
+    return stored;
+  }
+
+  /** Applies what this process has just committed. If that fails, the binlog brings it later. */
+  async applyCommit(changes: readonly RunChange[]): Promise<void> {
+    if (changes.length === 0) return;
+    if (this.settings.directCacheWrite) {
+      await this.redis.apply(changes).catch(ifUnavailable(undefined));
+    }
+    for (const { runId } of changes) for (const listener of this.commitListeners) listener(runId);
+  }
+
+  onCommit(listener: (runId: string) => void): void {
+    this.commitListeners.push(listener);
+  }
+
+  /** Applies pages from the binlog, where they are newer than Redis's. */
+  applyPages(pages: readonly SeatPage[]): Promise<void> {
+    const runs = [...groupBy(pages, (page) => page.runId)];
+    return this.redis.apply(
+      runs.map(([runId, ofRun]) => ({ runId, pages: ofRun, settledHoldIds: [] })),
+    );
+  }
+
+  /** Has the runs compared with MySQL at their next use. */
+  distrust(runIds: readonly string[]): Promise<void> {
+    return this.redis.markUnloaded(runIds);
+  }
+
+  private trusts({ checkedAtMs }: CachedRun): boolean {
+    if (checkedAtMs === undefined) return false;
+    // Either way, since the check may have been stamped by a host whose clock is ahead.
+    return Math.abs(Date.now() - checkedAtMs) < this.settings.cacheTrustSeconds * 1000;
+  }
+}

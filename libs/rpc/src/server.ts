@@ -1,0 +1,33 @@
+import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
+import { type TcpContext, type TcpOptions, Transport } from '@nestjs/microservices';
+import { log, readSettings, setting } from '@railseat/runtime';
+import { hash, timingSafeEqual } from 'node:crypto';
+import { type Envelope, PromptSocket, rpcSecret } from './wire';
+
+export function rpcServerOptions(host: string): TcpOptions {
+  const { rpcPort } = readSettings({ rpcPort: setting.port().default(3011) });
+  return {
+    transport: Transport.TCP,
+    options: { host, port: rpcPort, socketClass: PromptSocket, gracefulShutdown: true },
+  };
+}
+
+/** Hangs up on a caller that lacks the shared secret. */
+@Injectable()
+export class RpcSecretGuard implements CanActivate {
+  private readonly expected = digestOf(rpcSecret());
+
+  canActivate(context: ExecutionContext): boolean {
+    const rpc = context.switchToRpc();
+    const secret = rpc.getData<Partial<Envelope<unknown>> | undefined>()?.secret;
+    if (typeof secret === 'string' && timingSafeEqual(digestOf(secret), this.expected)) return true;
+    const { netSocket } = rpc.getContext<TcpContext>().getSocketRef();
+    log.warn({ peer: netSocket.remoteAddress }, 'An RPC caller lacks RAILSEAT_RPC_SECRET');
+    netSocket.destroy();
+    return false;
+  }
+}
+
+function digestOf(secret: string): Buffer {
+  return hash('sha256', secret, 'buffer');
+}
