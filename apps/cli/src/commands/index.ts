@@ -7,8 +7,12 @@ interface Entry {
 }
 
 export const COMMANDS: Readonly<Record<string, Entry>> = {
+  dev: { summary: 'run the whole stack on this machine', load: () => import('./dev.js') },
+  search: { summary: 'list trains, fares and seats left', load: () => import('./search.js') },
+  book: { summary: 'order tickets', load: () => import('./book.js') },
   token: { summary: 'make a bearer token', load: () => import('./token.js') },
   migrate: { summary: 'create or update the databases', load: () => import('./migrate.js') },
   serve: { summary: 'run one service in the foreground', load: () => import('./serve.js') },
+  sample: { summary: 'load the sample timetable', load: () => import('./sample.js') },
   setup: { summary: 'install the local servers and exit', load: () => import('./setup.js') },
 };

@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import {
+  addJourneyArguments,
+  formatJourney,
+  formatMoney,
+  formatTime,
+  searchJourneys,
+  type Journey,
+} from '../journeys';
+import { printResult, type GlobalOptions } from '../output';
+import { Target } from '../target';
+
+export function define(command: Command): void {
+  addJourneyArguments(command).action(async (from: string, to: string, date?: string) => {
+    const options = command.optsWithGlobals<GlobalOptions & { exact?: boolean }>();
+    const query = { from, to, date, exact: options.exact };
+    printResult(options, await searchJourneys(Target.find(options), query), ({ trains }) =>
+      trains.length > 0
+        ? trains.map(describe).join('\n\n')
+        : 'No train makes that journey on that date.',
+    );
+  });
+}
+
+function describe(journey: Journey): string {
+  const classes = journey.classes.map(({ class: seatClass, available, price }) => {
+    const left = available > 0 ? `${available} left` : 'sold out';
+    return `  ${seatClass.padEnd(14)}${formatMoney(price).padStart(14)}${left.padStart(12)}`;
+  });
+  const notice = journey.onSaleAt ? [`  on sale from ${formatTime(journey.onSaleAt)}`] : [];
+  return [formatJourney(journey), ...notice, ...classes].join('\n');
+}
