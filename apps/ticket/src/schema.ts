@@ -3,6 +3,7 @@ import { HoldEntity, HoldNoticeEntity, HoldReviewEntity } from './holds/hold.ent
 import { RunEntity } from './holds/run.entity';
 import { CreateInventory1798000002000 } from './migrations/create-inventory';
 import { CreateTimetable1798000001000 } from './migrations/create-timetable';
+import { IndexRunsByTrain1798000003000 } from './migrations/index-runs-by-train';
 import { SeatPageEntity } from './seat-cache/seat-page.entity';
 import { TIMETABLE_ENTITIES } from './timetable/timetable.entities';
 
@@ -21,5 +22,6 @@ export const ticketSchema: Schema = {
     CreateOutbox1798000000000,
     CreateTimetable1798000001000,
     CreateInventory1798000002000,
+    IndexRunsByTrain1798000003000,
   ],
 };

@@ -1,4 +1,5 @@
 import { type BerthLevel, Layout, type Seat, type Stretch } from '@railseat/seating';
+import { LRUCache } from 'lru-cache';
 import { at } from './at';
 import type { Calendar } from './calendar';
 import type { ConsistDefinition, TrainDefinition, VariantDefinition } from './definition';
@@ -25,6 +26,14 @@ export interface PinDefinition {
   readonly seats: readonly (readonly [index: number, source: number])[];
 }
 
+/** Each is a copy of every seat, and a new consist can pin every sold run at once. */
+const MAX_REARRANGED_LAYOUTS = 300;
+
+const rearranged = new LRUCache<PinDefinition, Layout, Layout>({
+  max: MAX_REARRANGED_LAYOUTS,
+  memoMethod: (pin, _, { context }) => new RearrangedLayout(context, pin.seats),
+});
+
 export class PinnedRoute implements Route {
   readonly train: TrainDefinition;
   readonly variant: VariantDefinition;
@@ -36,7 +45,6 @@ export class PinnedRoute implements Route {
   readonly arrivals: number[] = [];
   readonly departures: number[] = [];
   private readonly source: VariantRoute;
-  private rearranged?: Layout;
 
   constructor(
     readonly pin: PinDefinition,
@@ -75,8 +83,10 @@ export class PinnedRoute implements Route {
   }
 
   get layout(): Layout {
-    if (this.pin.seats.length === 0) return this.source.layout;
-    return (this.rearranged ??= new RearrangedLayout(this.source.layout, this.pin.seats));
+    const { pin, source } = this;
+    return pin.seats.length === 0
+      ? source.layout
+      : rearranged.memo(pin, { context: source.layout });
   }
 
   price(stretch: Stretch, seatClass: string, berth?: BerthLevel): number | undefined {
@@ -88,34 +98,36 @@ export class PinnedRoute implements Route {
 }
 
 /**
- * New coaches in which the sold seats keep their indexes and the others fill the gaps. When the
- * train has shrunk, some indexes are left over: they are in `seats`, but in no class.
+ * New coaches in which the sold seats keep their indexes and the others fill the gaps. `seats` is
+ * still in the order of the coaches, so a seat's position in it is not its index.
  */
 class RearrangedLayout extends Layout {
   override readonly seats: readonly Seat[];
-  private readonly forSale = new Map<string, Seat[]>();
+  private readonly byIndex: ReadonlyMap<number, Seat>;
+  private readonly ofClass: ReadonlyMap<string, readonly Seat[]>;
 
   constructor(source: Layout, sold: PinDefinition['seats']) {
     super(source.coaches);
     const kept = new Map(sold.map(([index, sourceIndex]) => [sourceIndex, index]));
     const taken = new Set(kept.values());
-    const seats: (Seat | undefined)[] = [];
     let gap = 0;
-    for (const seat of source.seats) {
+    this.seats = source.seats.map((seat) => {
       while (taken.has(gap)) gap++;
-      const placed = { ...seat, index: kept.get(seat.index) ?? gap++ };
-      seats[placed.index] = placed;
-      const ofClass = this.forSale.get(seat.class) ?? [];
-      this.forSale.set(seat.class, ofClass);
-      ofClass.push(placed);
-    }
-    this.seats = Array.from(
-      seats,
-      (seat, index) => seat ?? { index, class: '', coach: '', label: null, row: 0 },
+      return { ...seat, index: kept.get(seat.index) ?? gap++ };
+    });
+    this.byIndex = new Map(this.seats.map((seat) => [seat.index, seat]));
+    this.ofClass = new Map(
+      source.classes.map((name) => [name, this.seats.filter((seat) => seat.class === name)]),
     );
   }
 
   override seatsOf(seatClass: string): readonly Seat[] {
-    return this.forSale.get(seatClass) ?? [];
+    return this.ofClass.get(seatClass) ?? [];
+  }
+
+  override seat(index: number): Seat {
+    const seat = this.byIndex.get(index);
+    if (!seat) throw new RangeError(`The layout has no seat ${index}`);
+    return seat;
   }
 }

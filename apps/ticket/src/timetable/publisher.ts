@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type ChangeReport, type Refusal, refuse } from '@railseat/contracts';
+import { type ChangeReport, listed, type Refusal, refuse } from '@railseat/contracts';
 import { Database, SERVER_IDLE_LIMIT_SECONDS, type Session } from '@railseat/mysql';
 import { Clock, Unavailable } from '@railseat/runtime';
 import {
@@ -12,8 +12,10 @@ import {
 } from '@railseat/timetable';
 import { bulkhead, isBulkheadRejectedError } from 'cockatiel';
 import { randomUUID } from 'node:crypto';
+import { announce } from './announce';
 import { type Sent, reportOf } from './change-report';
 import { pace } from './pace';
+import { TicketCheck } from './ticket-check';
 import { lockOutPublishers, switchHead, writeChanges } from './timetable-log';
 import { TimetableStore } from './timetable-store';
 
@@ -88,13 +90,27 @@ export class Publisher {
     const unpinned = await before.with(draft.changes, revision, pause);
     const oversize = sizeRefusal(unpinned);
     if (oversize) return { report, refusal: oversize };
-    if (edit.dryRun) return { report };
+    const check = new TicketCheck(before, unpinned, draft.changes, this.clock.now());
+    await check.update(session, pause);
+    const forecast = withTickets(report, check);
+    if (forecast.refusal || edit.dryRun) return forecast;
+
     edit.onWriting?.(draft.changes.trains.size);
     await writeChanges(session, revision, draft.changes, pause);
+    await check.update(session, pause);
+
+    // From here sales wait, so the last look at the tickets is final. It covers only recent sales.
     const stamp = randomUUID();
     await switchHead(session, { revision, stamp }, this.clock.now());
-    this.store.expect(unpinned, stamp);
-    return { report: { ...report, published: true, revision } };
+    await check.update(session, pause);
+    const outcome = withTickets(report, check);
+    if (outcome.refusal) throw new Rollback(outcome);
+    const pins = check.pinChanges();
+    const after = pins.pins.size > 0 ? await unpinned.with(pins, revision, pause) : unpinned;
+    await writeChanges(session, revision, pins, pause);
+    await announce(session, check.runs, after, stamp, this.clock.now());
+    this.store.expect(after, stamp);
+    return { report: { ...outcome.report, published: true, revision } };
   }
 }
 
@@ -119,4 +135,14 @@ function sizeRefusal({ trains, stations, consists }: Timetable): Refusal | undef
   }
   const limits = `${MAX_TRAINS} trains, ${MAX_STATIONS} stations and ${MAX_CONSISTS} consists`;
   return refuse('too-large', `A timetable can have at most ${limits}`);
+}
+
+function withTickets(report: ChangeReport, check: TicketCheck): Outcome {
+  const stranded = listed(check.stranded());
+  const [first] = stranded.items;
+  const orders = stranded.count === 1 ? '1 order' : `${stranded.count} orders`;
+  return {
+    report: { ...report, stranded, disrupted: listed(check.disrupted()) },
+    refusal: first && refuse('strands-tickets', `${orders} would be stranded. ${first.reason}`),
+  };
 }

@@ -1,0 +1,57 @@
+import type { Sql } from '@railseat/mysql';
+import { groupBy } from '@railseat/runtime';
+import type { Booking } from '@railseat/timetable';
+import type { Hold } from '../holds/hold';
+import { readLiveHolds } from '../holds/hold-rows';
+
+const TRAINS_PER_READ = 250;
+
+export interface RunRow {
+  readonly id: string;
+  /** The number that it was first sold under. */
+  readonly train: string;
+}
+
+/** The runs of these trains that have ever had a hold, a few at a time. */
+export async function* readRunRows(
+  sql: Sql,
+  trains: readonly string[],
+  fromDate: string,
+): AsyncGenerator<RunRow[]> {
+  for (let start = 0; start < trains.length; start += TRAINS_PER_READ) {
+    yield await sql.rows<RunRow>(
+      'SELECT id, train FROM runs WHERE train IN (?) AND service_date >= ?',
+      [trains.slice(start, start + TRAINS_PER_READ), fromDate],
+    );
+  }
+}
+
+/** By run, a number that grows whenever one of its seats is taken or returned. */
+export async function readSeatVersions(
+  sql: Sql,
+  runIds: readonly string[],
+): Promise<Map<string, string>> {
+  const rows = await sql.rows<{ id: string; version: string }>(
+    'SELECT run_id AS id, SUM(version) AS version FROM seat_pages WHERE run_id IN (?) GROUP BY run_id',
+    [runIds],
+  );
+  return new Map(rows.map(({ id, version }) => [id, version]));
+}
+
+export async function readBookings(
+  sql: Sql,
+  runIds: readonly string[],
+): Promise<Map<string, Booking[]>> {
+  const byRun = groupBy(await readLiveHolds(sql, runIds), (hold) => hold.runId);
+  return new Map([...byRun].map(([runId, holds]) => [runId, holds.flatMap(bookingsOf)]));
+}
+
+function bookingsOf({ id, terms }: Hold): Booking[] {
+  const bookings = new Map<string, Booking>();
+  for (const { fromStop, toStop, seat } of terms.allocations) {
+    const key = `${fromStop}-${toStop}`;
+    const seats = [...(bookings.get(key)?.seats ?? []), seat];
+    bookings.set(key, { orderId: id, fromStop, toStop, seats });
+  }
+  return [...bookings.values()];
+}
