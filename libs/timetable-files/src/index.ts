@@ -1,3 +1,4 @@
 export * from './limits';
 export * from './options';
 export type * from './reading';
+export { readTimetableFile } from './read-file';

@@ -5,13 +5,11 @@ const MAX_OPTION_LENGTH = 2_000;
 
 export const COLUMN_FIELDS = [
   ...['train', 'stop', 'station', 'arrival', 'departure', 'day', 'km', 'dates'],
-  ...['weekdays', 'kind', 'consist', 'open'],
-  ...['code', 'name', 'city', 'timeZone'],
+  ...['weekdays', 'firstDate', 'lastDate', 'kind', 'consist', 'open', 'boarding', 'alighting'],
+  ...['code', 'city', 'timeZone'],
   ...['from', 'to', 'class', 'berth', 'price', 'currency'],
 ] as const;
 export type ColumnField = (typeof COLUMN_FIELDS)[number];
-
-export const DATE_ORDERS = ['dmy', 'mdy'] as const;
 
 /** Gives `consist` to the trains whose number fits `pattern`, in which `*` is any text. */
 export interface ConsistRule {
@@ -68,13 +66,18 @@ export const readOptionsSchema = z.object({
   to: z.iso.date().optional().describe('The last service date.'),
   columns: columns.optional().describe('`field=header,…`, for headers that are not recognised.'),
   trainColumn: text.optional().describe('The GTFS column that holds the train number.'),
+  distanceUnit: z
+    .enum(['km', 'm', 'mi', 'ft'])
+    .optional()
+    .describe("The unit of a feed's `shape_dist_traveled`."),
+  number: text.optional().describe('The number of a lone JSON train that has none.'),
   keepIdentical: z
     .stringbool()
     .optional()
     .describe('Keeps numbers with identical schedules as separate trains.'),
   sheet: text.optional().describe('The sheet of a workbook to read.'),
   encoding: text.optional().describe('The character set of a text file, such as `gbk`.'),
-  dateOrder: z.enum(DATE_ORDERS).optional().describe('How to read a date such as 01/02/2027.'),
+  dateOrder: z.enum(['dmy', 'mdy']).optional().describe('How to read a date such as 01/02/2027.'),
   decimal: z.enum(['point', 'comma']).optional().describe('How to read a number such as 1,234.'),
 });
 
