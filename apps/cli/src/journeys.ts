@@ -1,24 +1,7 @@
-import type { Money } from '@railseat/contracts';
+import type { Availability, Money, TrainOffer } from '@railseat/contracts';
 import type { Command } from 'commander';
 import { DateTime } from 'luxon';
 import type { Target } from './target';
-
-export interface Call {
-  readonly stop: number;
-  readonly station: string;
-  readonly time: string;
-}
-
-/** One train of a search's answer. */
-export interface Journey {
-  readonly runId: string;
-  readonly train: string;
-  readonly aliases?: readonly string[];
-  readonly from: Call;
-  readonly to: Call;
-  readonly onSaleAt?: string;
-  readonly classes: readonly { class: string; available: number; price: Money }[];
-}
 
 export interface JourneyQuery {
   readonly from: string;
@@ -35,15 +18,12 @@ export function addJourneyArguments(command: Command): Command {
     .option('--exact', 'take names as stations, never as cities');
 }
 
-export function searchJourneys(
-  target: Target,
-  query: JourneyQuery,
-): Promise<{ trains: Journey[] }> {
+export function searchJourneys(target: Target, query: JourneyQuery): Promise<Availability> {
   const date = query.date ?? DateTime.fromMillis(target.now()).toFormat('yyyy-MM-dd');
   return target.ticket.get('/v1/availability', { query: { ...query, date } });
 }
 
-export function formatJourney({ train, from, to }: Journey): string {
+export function formatJourney({ train, from, to }: TrainOffer): string {
   return `${train}  ${from.station} ${formatTime(from.time)} → ${to.station} ${formatTime(to.time)}`;
 }
 

@@ -136,10 +136,7 @@ export class LocalStack {
 
   /** Lets each service drain while what it depends on is still up. */
   stop(): Promise<void> {
-    const only = (service: ServiceName): Part[] =>
-      this.services.filter(({ name }) => this.copiesOf(service).includes(name));
-    const stages = [only('order'), [...only('ticket'), ...only('relay')], this.servers];
-    return this.close(stages, (part) => part.stop());
+    return this.close([...this.serviceStages.reverse(), this.servers], (part) => part.stop());
   }
 
   kill(): Promise<void> {
@@ -152,6 +149,12 @@ export class LocalStack {
     await rm(stackFilePath(this.dir), { force: true });
     for (const stage of stages) await Promise.all(stage.map(end));
     await this.release();
+  }
+
+  /** In the order of starting: order depends on ticket. */
+  private get serviceStages(): Part[][] {
+    const isOrder = ({ name }: Part): boolean => this.copiesOf('order').includes(name);
+    return [this.services.filter((part) => !isOrder(part)), this.services.filter(isOrder)];
   }
 
   private get given(): NodeJS.ProcessEnv {
@@ -195,7 +198,7 @@ export class LocalStack {
         this.services.push(this.newPart(name, command, () => answersReady(this.urlOf(name))));
       }
     }
-    await this.startTogether(this.services);
+    for (const stage of this.serviceStages) await this.startTogether(stage);
   }
 
   private async startTogether(parts: Part[]): Promise<void> {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Money } from '@railseat/contracts';
+import type { OrderView, TrainOffer } from '@railseat/contracts';
 import { InvalidArgumentError, type Command } from 'commander';
 import {
   addJourneyArguments,
@@ -7,7 +7,6 @@ import {
   formatMoney,
   formatTime,
   searchJourneys,
-  type Journey,
   type JourneyQuery,
 } from '../journeys';
 import { CliError, printResult, type GlobalOptions } from '../output';
@@ -26,14 +25,6 @@ interface Options extends GlobalOptions {
   readonly customer: string;
   readonly key?: string;
   readonly pay?: boolean;
-}
-
-interface Order {
-  readonly id: string;
-  readonly status: string;
-  readonly expiresAt: string;
-  readonly total: Money;
-  readonly tickets: readonly { class: string; coach: string; seat: string | null; price: Money }[];
 }
 
 export function define(command: Command): void {
@@ -70,7 +61,11 @@ function addPassenger(text: string, earlier: readonly Passenger[] = []): Passeng
 }
 
 /** When the train offers the journey more than once, as a loop can, it is the first. */
-async function findJourney(target: Target, train: string, query: JourneyQuery): Promise<Journey> {
+async function findJourney(
+  target: Target,
+  train: string,
+  query: JourneyQuery,
+): Promise<TrainOffer> {
   const { trains } = await searchJourneys(target, query);
   const journey = trains.find((found) => found.train === train || found.aliases?.includes(train));
   if (journey) return journey;
@@ -81,7 +76,7 @@ async function findJourney(target: Target, train: string, query: JourneyQuery): 
   );
 }
 
-function place(target: Target, journey: Journey, options: Options): Promise<Order> {
+function place(target: Target, journey: TrainOffer, options: Options): Promise<OrderView> {
   return target.order.post('/v1/orders', {
     token: target.token({ customer: options.customer }),
     headers: { 'idempotency-key': options.key ?? randomUUID() },
@@ -94,7 +89,7 @@ function place(target: Target, journey: Journey, options: Options): Promise<Orde
   });
 }
 
-async function pay(target: Target, order: Order): Promise<Order> {
+async function pay(target: Target, order: OrderView): Promise<OrderView> {
   try {
     return await target.order.post(`/v1/orders/${order.id}/payments`, {
       token: target.token({ customer: 'railseat-cli', scopes: ['payments'] }),
@@ -110,7 +105,7 @@ async function pay(target: Target, order: Order): Promise<Order> {
   }
 }
 
-function describe(journey: Journey, order: Order): string {
+function describe(journey: TrainOffer, order: OrderView): string {
   const due = order.status === 'pending' ? `, to be paid by ${formatTime(order.expiresAt)}` : '';
   return [
     `Order ${order.id} is ${order.status}: ${formatMoney(order.total)}${due}`,

@@ -1,3 +1,4 @@
+import type { TrainOffer } from '@railseat/contracts';
 import type { Command } from 'commander';
 import {
   addJourneyArguments,
@@ -5,7 +6,6 @@ import {
   formatMoney,
   formatTime,
   searchJourneys,
-  type Journey,
 } from '../journeys';
 import { printResult, type GlobalOptions } from '../output';
 import { Target } from '../target';
@@ -22,11 +22,12 @@ export function define(command: Command): void {
   });
 }
 
-function describe(journey: Journey): string {
+function describe(journey: TrainOffer): string {
   const classes = journey.classes.map(({ class: seatClass, available, price }) => {
     const left = available > 0 ? `${available} left` : 'sold out';
     return `  ${seatClass.padEnd(14)}${formatMoney(price).padStart(14)}${left.padStart(12)}`;
   });
-  const notice = journey.onSaleAt ? [`  on sale from ${formatTime(journey.onSaleAt)}`] : [];
+  const opening = journey.saleOpensAt ? ` until ${formatTime(journey.saleOpensAt)}` : '';
+  const notice = journey.onSale ? [] : [`  not on sale${opening}`];
   return [formatJourney(journey), ...notice, ...classes].join('\n');
 }

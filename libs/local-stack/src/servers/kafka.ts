@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { copyFile, mkdir, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { cached, type Progress } from '../install/cache';
 import { findProgram, PROGRAMS } from '../install/programs';
@@ -80,12 +80,14 @@ function installKafka(java: string, progress: Progress): Promise<string> {
     const maven = await findProgram(PROGRAMS.maven, progress);
     await mkdir(home);
     await copyFile(join(__dirname, 'kafka-pom.xml'), join(home, 'pom.xml'));
+    const downloads = join(home, 'downloads');
     const path = [dirname(java), process.env.PATH].join(delimiter);
     await run({
       file: maven,
       args: [
         '--batch-mode',
         COPY_JARS,
+        `-Dmaven.repo.local=${downloads}`,
         `-Dkafka.version=${KAFKA_VERSION}`,
         '-DincludeScope=runtime',
         '-DoutputDirectory=jars',
@@ -93,6 +95,7 @@ function installKafka(java: string, progress: Progress): Promise<string> {
       cwd: home,
       env: isAbsolute(java) ? { PATH: path, JAVA_HOME: undefined } : {},
     });
+    await rm(downloads, { recursive: true });
 
     // Formatting wants complete settings, but neither opens nor stores these ports.
     await writeFile(join(home, SETTINGS_FILE), settings(9092, 9093));
