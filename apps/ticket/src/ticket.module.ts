@@ -3,6 +3,7 @@ import { ServiceModule } from '@railseat/http';
 import { DatabaseModule } from '@railseat/mysql';
 import { AuditModule } from './audit/audit.module';
 import { HoldsModule } from './holds/holds.module';
+import { ReconcileModule } from './reconcile/reconcile.module';
 import { ticketSchema } from './schema';
 import { SearchModule } from './search/search.module';
 import { TimetableModule } from './timetable/timetable.module';
@@ -15,6 +16,7 @@ import { TimetableModule } from './timetable/timetable.module';
     HoldsModule,
     SearchModule,
     AuditModule,
+    ReconcileModule,
   ],
 })
 export class TicketModule {}

@@ -23,13 +23,7 @@ export interface Subscription {
    * Gets one partition's messages, in order. A throw has it called again with the same messages,
    * for ever, so it must deal with a malformed one itself.
    */
-  readonly handle: (messages: readonly IncomingMessage[], lag: PartitionLag) => Promise<void>;
-}
-
-export interface PartitionLag {
-  readonly partition: number;
-  /** Left in the partition after this batch. */
-  readonly messages: number;
+  readonly handle: (messages: readonly IncomingMessage[], partition: number) => Promise<void>;
 }
 
 /** Consumes at least once: offsets are committed after the effect. A new group reads from the start. */
@@ -38,11 +32,16 @@ export class BatchConsumer {
   private readonly uncommitted = new Map<number, TopicPartitionOffset>();
   private running: Promise<void> | undefined;
   private failures = 0;
+  private joined = false;
 
   constructor(
     private readonly cluster: KafkaCluster,
     private readonly subscription: Subscription,
   ) {}
+
+  get isJoined(): boolean {
+    return this.joined;
+  }
 
   /** Returns at once, and keeps trying for as long as Kafka is down. */
   start(): void {
@@ -77,6 +76,7 @@ export class BatchConsumer {
     consumer.on(consumer.events.CRASH, ({ payload }) => ended.abort(payload.error));
     consumer.on(consumer.events.GROUP_JOIN, () => {
       this.failures = 0;
+      this.joined = true;
       // They may be another member's partitions by now.
       this.uncommitted.clear();
     });
@@ -96,6 +96,7 @@ export class BatchConsumer {
       if (!this.stopping.signal.aborted) throw ended.signal.reason;
     } finally {
       end();
+      this.joined = false;
       await consumer.disconnect();
     }
   }
@@ -103,9 +104,8 @@ export class BatchConsumer {
   private async handle(payload: EachBatchPayload, ended: AbortSignal): Promise<void> {
     const { batch } = payload;
     const { topic, partition } = batch;
-    const lag = { partition, messages: Number(batch.offsetLag()) };
     await retryUntilDone(
-      () => this.subscription.handle(batch.messages, lag),
+      () => this.subscription.handle(batch.messages, partition),
       async (error, failures) => {
         this.warn(error, failures, 'Cannot handle a batch of messages; retrying');
         await payload.heartbeat();

@@ -1,4 +1,4 @@
-export { BatchConsumer, type PartitionLag, type Subscription } from './batch-consumer';
+export { BatchConsumer, type Subscription } from './batch-consumer';
 export * from './change-event';
 export * from './cloud-event';
 export { KafkaCluster } from './kafka-cluster';

@@ -45,7 +45,7 @@ test.each([
   ['a value that is not JSON', { key: json({ run_id: 'a' }), value: Buffer.from('{') }, 1],
   ['masks that are not base64', event('c', null, { ...row('a', 0, 1), masks: '!' }), 1],
   ['a negative page', event('c', null, row('a', -1, 1)), 1],
-  ['a version past 2^53', event('c', null, row('a', 0, 2 ** 60, [1])), 1],
+  ['a version too large for Redis', event('c', null, row('a', 0, 2 ** 48, [1])), 1],
 ])('distrusts the run after %s', (_, message, unreadableCount) => {
   expect(foldPageChanges([message])).toEqual({
     pages: [],

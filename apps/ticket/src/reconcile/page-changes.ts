@@ -1,7 +1,9 @@
 import { type ChangeRow, type IncomingMessage, readChangeEvent } from '@railseat/kafka';
 
-const MAX_RUN_ID_LENGTH = 128;
-const MAX_PAGE = 32_767;
+const MAX_RUN_ID_LENGTH = 64;
+const MAX_PAGE = 65_535;
+/** Redis keeps it in six bytes. */
+const MAX_VERSION = 2 ** 48 - 1;
 /** 64 seats of 128 legs. */
 const MAX_MASKS_BYTES = 1024;
 
@@ -56,7 +58,7 @@ function isEarlierState(before: ChangeRow, { runId, page, version }: ChangedPage
 }
 
 function pageOf({ run_id: runId, page, version, masks: base64 }: ChangeRow): ChangedPage | null {
-  if (!isRunId(runId) || !isWhole(page, MAX_PAGE) || !isWhole(version, Number.MAX_SAFE_INTEGER)) {
+  if (!isRunId(runId) || !isWhole(page, MAX_PAGE) || !isWhole(version, MAX_VERSION)) {
     return null;
   }
   if (typeof base64 !== 'string') return null;

@@ -1,0 +1,55 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import {
+  BatchConsumer,
+  type IncomingMessage,
+  KafkaCluster,
+  reconcilerGroup,
+  seatPagesTopic,
+} from '@railseat/kafka';
+import { databaseNameOf } from '@railseat/mysql';
+import { log, registerHealthCheck, Unavailable } from '@railseat/runtime';
+import { Counter } from 'prom-client';
+import { SeatCache } from '../seat-cache/seat-cache';
+import { foldPageChanges } from './page-changes';
+
+const changeEvents = new Counter({
+  name: 'railseat_reconciler_events_total',
+  help: 'Change events taken from Kafka',
+  labelNames: ['outcome'],
+});
+
+/** Keeps Redis in step with `seat_pages`, whoever changed the table. */
+@Injectable()
+export class Reconciler implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly consumer: BatchConsumer;
+
+  constructor(private readonly cache: SeatCache) {
+    const database = databaseNameOf('ticket');
+    this.consumer = new BatchConsumer(new KafkaCluster('railseat-ticket'), {
+      groupId: reconcilerGroup(database),
+      topic: seatPagesTopic(database),
+      handle: (messages) => this.apply(messages),
+    });
+  }
+
+  onApplicationBootstrap(): void {
+    const probe = (): Promise<void> =>
+      this.consumer.isJoined ? Promise.resolve() : Promise.reject(new Unavailable('Kafka'));
+    registerHealthCheck({ name: 'kafka', essential: false, probe });
+    this.consumer.start();
+  }
+
+  onModuleDestroy(): Promise<void> {
+    return this.consumer.stop();
+  }
+
+  private async apply(messages: readonly IncomingMessage[]): Promise<void> {
+    const { pages, distrustedRunIds, unreadableCount } = foldPageChanges(messages);
+    if (pages.length > 0) await this.cache.applyPages(pages);
+    // Last, so that the comparison with MySQL also undoes a page that was applied and then deleted.
+    if (distrustedRunIds.length > 0) await this.cache.distrust(distrustedRunIds);
+    changeEvents.inc({ outcome: 'applied' }, messages.length - unreadableCount);
+    changeEvents.inc({ outcome: 'unreadable' }, unreadableCount);
+    if (unreadableCount > 0) log.warn({ unreadableCount }, 'Passed over unreadable change events');
+  }
+}
