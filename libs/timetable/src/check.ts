@@ -138,7 +138,7 @@ function parse<Schema extends z.ZodType>(
   return parsed.success ? { value: parsed.data } : { errors: firstOf(issueErrors(parsed.error)) };
 }
 
-function* issueErrors({ issues }: z.ZodError): Generator<FieldError> {
+export function* issueErrors({ issues }: z.ZodError): Generator<FieldError> {
   for (const issue of issues) {
     if (issue.code !== 'unrecognized_keys') {
       yield { pointer: pointerTo(issue.path), detail: issue.message };

@@ -1,13 +1,15 @@
 import { Module } from '@nestjs/common';
 import { AdminController } from './admin.controller';
+import { Importer } from './imports/importer';
+import { ImportsController } from './imports/imports.controller';
 import { PastRuns } from './past-runs';
 import { Publisher } from './publisher';
 import { TimetableAdmin } from './timetable-admin';
 import { TimetableStore } from './timetable-store';
 
 @Module({
-  controllers: [AdminController],
-  providers: [TimetableStore, PastRuns, Publisher, TimetableAdmin],
+  controllers: [AdminController, ImportsController],
+  providers: [TimetableStore, PastRuns, Publisher, TimetableAdmin, Importer],
   exports: [TimetableStore, PastRuns],
 })
 export class TimetableModule {}
