@@ -1,5 +1,9 @@
+import { Database, openDataSource } from '@railseat/mysql';
 import { createConnection } from 'mysql2/promise';
-import { ADMIN, eventually, PAYMENTS, startStack, type TestStack } from '../support';
+import { ticketSchema } from '../../apps/ticket/src/schema';
+import { PastRuns } from '../../apps/ticket/src/timetable/past-runs';
+import { TimetableStore } from '../../apps/ticket/src/timetable/timetable-store';
+import { ADMIN, afterFile, eventually, PAYMENTS, startStack, type TestStack } from '../support';
 
 const DATE = '2027-01-05';
 const HEAD = { timeZone: 'Asia/Shanghai', currency: 'CNY' };
@@ -189,7 +193,7 @@ it('never resells a seat when stops and coaches change around it', async () => {
   expect([offer.runId, offer.to.stop, others]).toEqual([sold.runId, 2, []]);
   const answers = await Promise.all([1, 2, 3, 4].map(() => buy(offer)));
   const tickets = [sold, ...answers.flatMap(({ body }) => body.tickets ?? [])];
-  expect(tickets.map(({ coach, seat }) => coach + seat).sort()).toEqual([
+  expect(tickets.map(({ coach, seat }) => `${coach}${seat}`).sort()).toEqual([
     '01A',
     '01F',
     '11A',
@@ -265,4 +269,32 @@ it('lets finished runs block nothing, and keeps them as they ran', async () => {
   await stack.advanceClock(4 * 86_400_000);
   expect((await stack.ticket.delete(g9.path, ADMIN)).status).toBe(200);
   expect((await stack.ticket.get(`/v1/runs/${tickets[0].runId}`)).body).toEqual(before);
+});
+
+it('finds a sold run in the log once the timetable has forgotten it', async () => {
+  await stack.advanceClock(2 * 86_400_000);
+  expect((await stack.ticket.delete(line('G6').path, ADMIN)).status).toBe(200);
+  expect((await line('G4').put('A 20:00, C 21:00')).status).toBe(200);
+
+  Object.assign(process.env, stack.env);
+  const database = new Database(await openDataSource(ticketSchema));
+  afterFile(() => database.onApplicationShutdown());
+  const store = new TimetableStore(database);
+  const timetable = await store.refresh();
+  const past = new PastRuns(store, database, { now: () => stack.now() } as any);
+  const sold = await stack.sql(
+    "SELECT id FROM railseat_ticket.runs WHERE train IN ('G4', 'G6', 'G9') ORDER BY id",
+  );
+  const found = [];
+  for (const { id } of sold) {
+    expect(timetable.run(id)).toBeUndefined();
+    const run = await past.find(id);
+    found.push([run?.departureText(0).slice(11, 16), run?.stops[1]?.station.code]);
+  }
+  expect(found).toEqual([
+    ['08:30', 'G4-B'],
+    ['08:00', 'G6-B'],
+    ['08:00', 'G9-B'],
+  ]);
+  expect(timetable.pins.size).toBe(0);
 });

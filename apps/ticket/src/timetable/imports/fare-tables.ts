@@ -32,7 +32,10 @@ export async function applyFareTable(merge: Merge): Promise<void> {
         .flatMap((table) => [...table.matches(variant, draft.classesOf(variant))])
         .filter(({ price }) => price.source.definition.currency === train.currency);
       for (const { fare, price } of matches) sources.set(fare, price.source);
-      return withFares(variant, matches.map(({ fare }) => fare));
+      return withFares(
+        variant,
+        matches.map(({ fare }) => fare),
+      );
     });
     for (const source of sources.values()) unused.delete(source);
     const [anySource] = sources.values();
@@ -42,7 +45,10 @@ export async function applyFareTable(merge: Merge): Promise<void> {
       const fare = variants[Number(variant)]?.fares?.[Number(index)];
       const source = (fare && sources.get(fare)) ?? anySource;
       const field = error.pointer.slice(error.pointer.lastIndexOf('/') + 1);
-      findings.faults.push({ ...faultAt(source, [{ ...error, pointer: field }]), train: train.number });
+      findings.faults.push({
+        ...faultAt(source, [{ ...error, pointer: field }]),
+        train: train.number,
+      });
     }
     await pause();
   }
@@ -65,8 +71,15 @@ async function indexFares({ file, draft, findings, pause }: Merge): Promise<{
     const number = train ? draft.trainKnownAs(train)?.number : EVERY_TRAIN;
     const [origins, destinations] = [draft.stations.find(from), draft.stations.find(to)];
     if (number === undefined || origins.length === 0 || destinations.length === 0) {
-      const unknown = number === undefined ? `train ${train ?? ''}` : `station ${origins.length === 0 ? from : to}`;
-      findings.faults.push({ file: source.file, row: source.row, reason: `There is no ${unknown}` });
+      const unknown =
+        number === undefined
+          ? `train ${train ?? ''}`
+          : `station ${origins.length === 0 ? from : to}`;
+      findings.faults.push({
+        file: source.file,
+        row: source.row,
+        reason: `There is no ${unknown}`,
+      });
       continue;
     }
     const table = byTrain.get(number) ?? new PairPrices<TablePrice>();
@@ -95,7 +108,10 @@ export function keepListedFares(draft: Draft, number: string, stored: TrainDefin
     if (former && stations(former) === stations(variant) && draft.classesOf(former) === classes) {
       return withFares(variant, former.fares ?? []);
     }
-    return withFares(variant, [...everyVariant.matches(variant, classes)].map(({ fare }) => fare));
+    return withFares(
+      variant,
+      [...everyVariant.matches(variant, classes)].map(({ fare }) => fare),
+    );
   });
   const priced = { ...train, variants };
   return hasFares(priced) && putChecked(draft, priced).length === 0;

@@ -14,9 +14,15 @@ async function readAndCheck({ bytes, options, consists }: WorkerInput): Promise<
     ({ file, rows }) => send({ progress: { step: 'reading', done: rows, file } }),
     consists,
   );
-  if (reading.refused) return send({ unreadable: reading.reason });
+  if (reading.refused) {
+    send({ unreadable: reading.reason });
+    return;
+  }
   const packed = pack(checkFile(reading, (progress) => send({ progress })));
-  send({ packed }, packed.parcels.map(({ json }) => json.buffer));
+  send(
+    { packed },
+    packed.parcels.map(({ json }) => json.buffer),
+  );
 }
 
 // A rejection reaches the service as the worker's `error` event.

@@ -79,7 +79,13 @@ export class Importer {
       onWriting: (total) => onProgress({ step: 'publishing', done: 0, total }),
     });
     const { faults, notes } = findings;
-    const full = { ...report, dryRun: options.dryRun, format: file.format, faults: listed(faults), notes };
+    const full = {
+      ...report,
+      dryRun: options.dryRun,
+      format: file.format,
+      faults: listed(faults),
+      notes,
+    };
     return refusal ? { ...refusal, report: full } : full;
   }
 
@@ -94,7 +100,11 @@ export class Importer {
     if (replace && file.trains.length === 0 && findings.faults.length === 0) {
       return refusalFor('The file has no trains, so replace would remove them all', []);
     }
-    const sound = await mergeFile({ file, draft, findings, pause }, replace && file.trains.length > 0, this.clock.now());
+    const sound = await mergeFile(
+      { file, draft, findings, pause },
+      replace && file.trains.length > 0,
+      this.clock.now(),
+    );
     const [misfit] = draft.misfits();
     if (misfit) {
       return refuse('in-use', `The file changes the consist of ${misfit.train}: ${misfit.detail}`);
@@ -112,6 +122,9 @@ function refusalFor(summary: string, faults: readonly ImportFault[]): Refusal {
     const place = [file, row !== undefined && `row ${row}`, train && `train ${train}`];
     return `${place.filter(Boolean).join(', ')}: ${reason}`;
   });
-  const errors = (details.length > 0 ? details : [summary]).map((detail) => ({ pointer: '', detail }));
+  const errors = (details.length > 0 ? details : [summary]).map((detail) => ({
+    pointer: '',
+    detail,
+  }));
   return refuse('invalid-request', details[0] ? `${summary}. ${details[0]}` : summary, { errors });
 }

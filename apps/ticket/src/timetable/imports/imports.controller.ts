@@ -58,7 +58,12 @@ export class ImportsController {
     const write = (line: ImportLine): void => void lines?.write(`${JSON.stringify(line)}\n`);
     const { signal } = hangUp;
     const importing = this.importer
-      .start({ bytes, options: options.data, signal, onProgress: (progress) => write({ progress }) })
+      .start({
+        bytes,
+        options: options.data,
+        signal,
+        onProgress: (progress) => write({ progress }),
+      })
       .catch((error: unknown) =>
         signal.aborted ? refuse('unavailable', 'The import was called off') : refusalOf(error),
       );
@@ -73,16 +78,19 @@ export class ImportsController {
 
 /** The reader tells a file's format from its bytes, and JSON must not be parsed on this thread. */
 function takeAnyBodyAsBytes(fastify: FastifyInstance): void {
-  fastify.addContentTypeParser(UPLOAD_TYPE, { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+  fastify.addContentTypeParser(UPLOAD_TYPE, { parseAs: 'buffer' }, (_, body, done) =>
+    done(null, body),
+  );
   fastify.addHook('onRoute', (route) => {
     if (route.url !== IMPORTS_PATH) return;
     route.preParsing = ({ headers }, _, payload, done) => {
       if (headers['content-type']?.startsWith('multipart/')) {
         const detail = 'Send the file itself as the body, as curl --data-binary does';
-        return done(new RefusalException(refuse('unsupported-media-type', detail)));
+        done(new RefusalException(refuse('unsupported-media-type', detail)));
+      } else {
+        headers['content-type'] = UPLOAD_TYPE;
+        done(null, payload);
       }
-      headers['content-type'] = UPLOAD_TYPE;
-      done(null, payload);
     };
   });
 }

@@ -1,11 +1,5 @@
 import { groupBy } from '@railseat/runtime';
-import {
-  Calendar,
-  DAY_MS,
-  dateOf,
-  namesOf,
-  type TrainDefinition,
-} from '@railseat/timetable';
+import { Calendar, DAY_MS, dateOf, namesOf, type TrainDefinition } from '@railseat/timetable';
 import { faultAt, trainFault } from './checked-file';
 import { applyFareTable, keepListedFares } from './fare-tables';
 import type { Merge } from './merge';
@@ -80,7 +74,11 @@ async function mergeTrains(merge: Merge): Promise<Set<string>> {
 
   const absorbed = [...draft.changes.trains].flatMap(([number, train]) => (train ? [] : number));
   findings.note('renumbered', 'Stored trains that the file has under another number', absorbed);
-  findings.note('fares-kept', 'Trains that keep their listed fares, as the file has none', faresKept);
+  findings.note(
+    'fares-kept',
+    'Trains that keep their listed fares, as the file has none',
+    faresKept,
+  );
   return numbers;
 }
 
@@ -104,7 +102,10 @@ async function noteUnsellable(
   for (const number of numbers) {
     const variants = draft.train(number)?.variants ?? [];
     if (variants.some(({ fares, tariff }) => !tariff && !fares?.length)) unpriced.push(number);
-    lastDay = Math.max(lastDay, ...variants.map(({ calendar }) => new Calendar(calendar).lastDay()));
+    lastDay = Math.max(
+      lastDay,
+      ...variants.map(({ calendar }) => new Calendar(calendar).lastDay()),
+    );
     await pause();
   }
   findings.note('no-fares', 'Trains that cannot be sold until they have a rate or fares', unpriced);

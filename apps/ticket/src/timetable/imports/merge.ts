@@ -24,6 +24,10 @@ export class Findings {
     if (subjects.length === 0) return;
     const more = subjects.length > EXAMPLES_PER_NOTE ? ', …' : '';
     const examples = subjects.slice(0, EXAMPLES_PER_NOTE).join(', ') + more;
-    this.notes.push({ code, count: subjects.length, message: `${what}: ${subjects.length} (${examples}).` });
+    this.notes.push({
+      code,
+      count: subjects.length,
+      message: `${what}: ${subjects.length} (${examples}).`,
+    });
   }
 }

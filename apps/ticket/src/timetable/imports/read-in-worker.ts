@@ -36,7 +36,11 @@ async function resultOf(
     for await (const [message] of messages as AsyncIterable<[WorkerMessage]>) {
       if ('packed' in message) return message.packed;
       if ('progress' in message) onProgress(message.progress);
-      else return { ...invalid([{ pointer: '', detail: message.unreadable }]), detail: message.unreadable };
+      else
+        return {
+          ...invalid([{ pointer: '', detail: message.unreadable }]),
+          detail: message.unreadable,
+        };
     }
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
