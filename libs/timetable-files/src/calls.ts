@@ -2,8 +2,6 @@ import type { StopDefinition } from '@railseat/timetable';
 import { clockText } from './clock';
 import type { Findings } from './findings';
 
-const MIN_ESTIMATED_LEG_KM = 1;
-
 /** A stop while it is being worked on. Times are seconds into the service day. */
 export interface Call {
   readonly row: number;
@@ -16,29 +14,16 @@ export interface Call {
   readonly train?: string;
 }
 
-/**
- * Makes distance start at 0 and grow on every leg, so that no fare is zero or less. A leg that
- * lacks a sound distance is taken to run at the average speed of the legs that have one.
- */
-export function mendDistances(calls: readonly Call[], train: string, findings: Findings): void {
-  const legs = calls.slice(1).map((to, index) => {
-    const from = calls[index] ?? to;
-    const km = (to.km ?? NaN) - (from.km ?? (index === 0 ? 0 : NaN));
-    return { to, km, seconds: Math.max(0, to.arrival - from.departure) };
-  });
-  const sound = legs.filter((leg) => leg.km > 0);
-  for (const call of calls) call.km = sound.length > 0 ? 0 : undefined;
-  if (sound.length === 0) return;
-
-  const soundSeconds = sound.reduce((sum, leg) => sum + leg.seconds, 0);
-  const kmPerSecond = soundSeconds && sound.reduce((sum, leg) => sum + leg.km, 0) / soundSeconds;
-  let total = 0;
-  for (const { to, km, seconds } of legs) {
-    total += km > 0 ? km : Math.max(MIN_ESTIMATED_LEG_KM, Math.round(seconds * kmPerSecond));
-    to.km = Math.round(total * 1000) / 1000;
+/** Counts the distances that a tariff cannot use, and will estimate from running time. */
+export function noteDistances(calls: readonly Call[], train: string, findings: Findings): void {
+  let farthest = calls[0]?.km ?? 0;
+  let unsound = 0;
+  for (const { km = 0 } of calls.slice(1)) {
+    if (km > farthest) farthest = km;
+    else unsound += 1;
   }
-  if (sound.length < legs.length)
-    findings.note('estimated-distance', train, legs.length - sound.length);
+  if (unsound === calls.length - 1) findings.note('priced-by-time', train);
+  else if (unsound > 0) findings.note('estimated-distance', train, unsound);
 }
 
 export function stopsOf(calls: readonly Call[], shiftSeconds = 0): StopDefinition[] {
@@ -49,7 +34,8 @@ export function stopsOf(calls: readonly Call[], shiftSeconds = 0): StopDefinitio
     const [first, last] = [index === 0, index === calls.length - 1];
     if (!first) stop.arrival = clockText(call.arrival + shiftSeconds);
     if (!last) stop.departure = clockText(call.departure + shiftSeconds);
-    if (call.km !== undefined) stop.km = call.km;
+    // Exports write -1 for a distance that they do not know.
+    if (call.km !== undefined && call.km >= 0) stop.km = Math.round(call.km * 1000) / 1000;
     if (!call.boarding && !last) stop.boarding = false;
     if (!call.alighting && !first) stop.alighting = false;
     if (call.train !== undefined) stop.train = call.train;

@@ -1,5 +1,4 @@
 export const HOUR_SECONDS = 3600;
-export const DAY_SECONDS = 24 * HOUR_SECONDS;
 
 const pad = (value: number): string => String(value).padStart(2, '0');
 

@@ -6,7 +6,7 @@ import type { Reading, ReadProgress } from './reading';
 /** What every reader is handed. */
 export interface ReadContext {
   readonly options: ReadOptions;
-  readonly consists: readonly ConsistDefinition[];
+  readonly consists: ReadonlyMap<string, ConsistDefinition>;
   readonly findings: Findings;
   readonly onProgress: (progress: ReadProgress) => void;
 }

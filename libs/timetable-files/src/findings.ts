@@ -22,8 +22,7 @@ export const quoted = (value: string): string =>
   );
 
 const NOTES = {
-  'no-fares': 'Trains with no fare, which are not sold until --rate or a fare table prices them',
-  'priced-by-time': 'Trains with no distances, for which --rate is per minute',
+  'priced-by-time': 'Schedules with no distances, for which --rate is per minute',
   'estimated-distance':
     'Legs whose distance is missing or fails to grow, estimated from running time',
   'estimated-time': 'Stops with no time, estimated from the stops around them',

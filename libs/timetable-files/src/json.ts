@@ -69,13 +69,12 @@ function completed(
   for (const variant of variants.filter(isObject)) {
     if (!('consist' in variant || 'coaches' in variant || 'variants' in variant)) {
       demand(whose, { consist: options.consist });
-      variant.consist = consistFor(number, options);
+      variant.consist = consistFor(number, context);
     }
     if (options.from ?? options.to) variant.calendar ??= { from: options.from, to: options.to };
     if (options.rate !== undefined && /^[A-Z]{3}$/.test(String(currency))) {
       variant.tariff ??= tariffOf(options.rate, String(currency));
     }
-    if (!variant.fares && !variant.tariff) context.findings.note('no-fares', number);
   }
   const definition = { ...train, timeZone, currency } as unknown as TrainDefinition;
   return { definition, variants: variants.map(() => ({ rows: [] })) };

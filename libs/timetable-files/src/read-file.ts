@@ -1,3 +1,4 @@
+import { BUILT_IN_CONSISTS } from '@railseat/timetable';
 import { Archive } from './containers/archive';
 import { csvTable } from './containers/table';
 import { decodeText } from './containers/text';
@@ -17,9 +18,10 @@ export const readTimetableFile: TimetableFileReader = async (
   bytes,
   options,
   onProgress = () => undefined,
-  consists = [],
+  stored = [],
 ) => {
   const findings = new Findings();
+  const consists = new Map([...BUILT_IN_CONSISTS, ...stored.map((c) => [c.name, c] as const)]);
   try {
     const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
     const [format, contents] = await read(buffer, { options, consists, findings, onProgress });

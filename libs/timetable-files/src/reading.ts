@@ -83,7 +83,7 @@ export interface ReadProgress {
   readonly rows: number;
 }
 
-/** `consists` are the known ones, built in or stored: a zone fare is listed for each of their classes. */
+/** `consists` are the stored ones: a zone fare is listed for each of their classes. */
 export type TimetableFileReader = (
   bytes: Uint8Array,
   options: ReadOptions,

@@ -1,7 +1,6 @@
-import type { TariffDefinition, TrainDefinition } from '@railseat/timetable';
+import type { TariffDefinition } from '@railseat/timetable';
 import type { ReadContext } from './context';
 import { quoted, UnusableFile, UnusableValue } from './findings';
-import type { ReadOptions } from './options';
 
 const WHEN_MISSING = {
   timeZone: 'time zone (pass --time-zone, such as Asia/Shanghai)',
@@ -38,11 +37,16 @@ function fits(number: string, pattern: string): boolean {
   return number.startsWith(head) && number.endsWith(tail) && at + tail.length <= number.length;
 }
 
-export function consistFor(number: string, { consist: rules }: ReadOptions): string {
-  const rule = rules?.find(({ pattern }) => fits(number.toUpperCase(), pattern.toUpperCase()));
+export function consistFor(number: string, { options, consists }: ReadContext): string {
+  const rule = options.consist?.find(({ pattern }) =>
+    fits(number.toUpperCase(), pattern.toUpperCase()),
+  );
   if (!rule)
     throw new UnusableValue(`no --consist rule fits ${quoted(number)}; end the rules with *=NAME`);
-  return rule.consist;
+  if (consists.has(rule.consist)) return rule.consist;
+  throw new UnusableFile(
+    `--consist ${rule.consist} is not known. The consists are ${[...consists.keys()].join(', ')}.`,
+  );
 }
 
 export function minorUnitsPerMajor(currency: string): number {
@@ -59,16 +63,4 @@ const MINOR_UNITS = new Map<string, number>();
 export function tariffOf(rate: number, currency: string): TariffDefinition {
   // 0.46 times 100 is not quite 46 in binary.
   return { rate: Number((rate * minorUnitsPerMajor(currency)).toPrecision(12)) };
-}
-
-/** Says how a train's price falls short of what its reader may expect. */
-export function notePricing(
-  { number, variants }: TrainDefinition,
-  { findings }: ReadContext,
-): void {
-  if (variants.some(({ fares, tariff }) => !fares?.length && !tariff))
-    findings.note('no-fares', number);
-  if (variants.some(({ stops, tariff }) => tariff && stops[0]?.km === undefined)) {
-    findings.note('priced-by-time', number);
-  }
 }

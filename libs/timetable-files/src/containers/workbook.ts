@@ -1,5 +1,6 @@
+import { DAY_MS } from '@railseat/timetable';
 import readWorkbook from 'read-excel-file/universal';
-import { clockText, DAY_SECONDS } from '../clock';
+import { clockText } from '../clock';
 import type { ReadContext } from '../context';
 import { UnusableFile } from '../findings';
 import { MAX_WORKBOOK_CELLS } from '../limits';
@@ -61,5 +62,5 @@ function cellText(cell: string | number | boolean | Date | null): string {
   if (dayZeroMs === undefined) return String(cell);
   if (ms < FIRST_REAL_DATE_MS) return clockText((ms - dayZeroMs) / 1000);
   const [date = '', time] = new Date(ms).toISOString().split(/[T.]/);
-  return ms % (DAY_SECONDS * 1000) === 0 ? date : `${date} ${time ?? ''}`;
+  return ms % DAY_MS === 0 ? date : `${date} ${time ?? ''}`;
 }

@@ -1,11 +1,11 @@
 import type { CalendarDefinition, TariffDefinition, VariantDefinition } from '@railseat/timetable';
 import { IANAZone } from 'luxon';
-import { mendDistances, stopsOf } from '../calls';
+import { noteDistances, stopsOf } from '../calls';
 import type { Archive } from '../containers/archive';
 import type { Contents, ReadContext } from '../context';
 import { quoted, UnusableFile, UnusableValue } from '../findings';
 import type { ReadTrain, VariantSource } from '../reading';
-import { consistFor, demand, notePricing, tariffOf } from '../supplied';
+import { consistFor, demand, tariffOf } from '../supplied';
 import { convertDistances } from './distances';
 import { FeedFiles } from './feed-files';
 import { readFrequencies } from './frequencies';
@@ -51,10 +51,10 @@ export async function readFeed(archive: Archive, context: ReadContext): Promise<
     });
     if (!calendar) continue;
     findings.attempt({ file: 'stop_times.txt', row: calls[0]?.row, train: number }, () => {
-      const consist = consistFor(number, options);
+      const consist = consistFor(number, context);
       demandOrder(calls);
       estimateBlankTimes(calls, number, findings);
-      mendDistances(calls, number, findings);
+      if (tariff) noteDistances(calls, number, findings);
       if (frequencies.has(trip)) findings.note('frequencies', id);
 
       const start = calls[0]?.departure ?? 0;
@@ -77,7 +77,6 @@ export async function readFeed(archive: Archive, context: ReadContext): Promise<
 
   const trains = [...byNumber].map(([number, { variants, sources }]): ReadTrain => {
     const definition = { number, timeZone, currency, variants };
-    notePricing(definition, context);
     return { file: 'stop_times.txt', row: sources[0]?.rows[0], definition, variants: sources };
   });
   return { trains, stations: stationsCalledAt(stops, calledAt, timeZone) };

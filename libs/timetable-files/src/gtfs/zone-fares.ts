@@ -87,8 +87,7 @@ export class ZoneFares {
   }
 
   private placesOf(name: string): (Pick<FareDefinition, 'class' | 'berth'> & { factor: number })[] {
-    const { coaches = [], factors = {} } =
-      this.feed.context.consists.find((consist) => consist.name === name) ?? {};
+    const { coaches = [], factors = {} } = this.feed.context.consists.get(name) ?? {};
     const places = coaches.flatMap((coach) =>
       'levels' in coach
         ? coach.levels.map((berth) => ({

@@ -1,6 +1,11 @@
-import { type CalendarDefinition, type Weekday, WEEKDAYS } from '@railseat/timetable';
+import {
+  type CalendarDefinition,
+  dateOf,
+  dayOf,
+  type Weekday,
+  WEEKDAYS,
+} from '@railseat/timetable';
 import { DateTime } from 'luxon';
-import { DAY_SECONDS } from '../clock';
 import { quoted, UnusableValue } from '../findings';
 import { MAX_LISTED_DATES } from '../limits';
 import type { ReadOptions } from '../options';
@@ -18,11 +23,6 @@ export interface CalendarCells {
   readonly firstDate: string;
   readonly lastDate: string;
 }
-
-export const isoDate = (epochDay: number): string =>
-  new Date(epochDay * DAY_SECONDS * 1000).toISOString().slice(0, 10);
-
-const epochDayOf = (date: string): number => Date.parse(date) / 1000 / DAY_SECONDS;
 
 /** `--from` and `--to` bound a calendar that has no dates of its own. */
 export function parseCalendar(cells: CalendarCells, options: ReadOptions): CalendarDefinition {
@@ -51,10 +51,10 @@ export function parseCalendar(cells: CalendarCells, options: ReadOptions): Calen
 
   const listed = new Set<string>();
   for (const { from, to } of ranges) {
-    for (let day = epochDayOf(from); day <= epochDayOf(to); day++) {
+    for (let day = dayOf(from); day <= dayOf(to); day++) {
       // 1 January 1970 was a Thursday.
       if (weekdays?.some((name) => name === WEEKDAYS[(day + 3) % 7]) ?? true)
-        listed.add(isoDate(day));
+        listed.add(dateOf(day));
       if (listed.size > MAX_LISTED_DATES)
         throw new UnusableValue(`the cell lists more than ${MAX_LISTED_DATES} dates`);
     }
@@ -65,7 +65,7 @@ export function parseCalendar(cells: CalendarCells, options: ReadOptions): Calen
 
 function parseDate(cell: string, order: ReadOptions['dateOrder']): string {
   const text = cell.normalize('NFKC').replace(/[ T]0?0:00(:00)?$/, '');
-  if (/^[3-6]\d{4}$/.test(text)) return isoDate(Number(text) - EXCEL_SERIAL_OF_1970);
+  if (/^[3-6]\d{4}$/.test(text)) return dateOf(Number(text) - EXCEL_SERIAL_OF_1970);
   const date = calendarDate(text, order);
   if (!date?.isValid)
     throw new UnusableValue(`${quoted(cell)} is not a date; write it as 2027-01-30`);

@@ -79,7 +79,7 @@ function faresOn(sheet: Sheet, row: Row, wide: [number, Accommodation][] | undef
 function accommodationOn(sheet: Sheet, row: Row): Accommodation {
   const [name, level] = [sheet.text(row, 'class'), sheet.text(row, 'berth')];
   if (name === '') throw new UnusableValue('the class is blank');
-  const isKnown = sheet.context.consists.some(({ coaches }) =>
+  const isKnown = [...sheet.context.consists.values()].some(({ coaches }) =>
     coaches.some((coach) => coach.class === name),
   );
   const accommodation = (isKnown ? undefined : accommodationNamed(name)) ?? { class: name };

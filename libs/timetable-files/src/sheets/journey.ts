@@ -1,8 +1,8 @@
-import type { CalendarDefinition } from '@railseat/timetable';
+import { type CalendarDefinition, dateOf } from '@railseat/timetable';
 import type { Call } from '../calls';
 import { atRow, UnusableValue } from '../findings';
 import type { ColumnField } from '../options';
-import { isoDate, parseCalendar } from './dates';
+import { parseCalendar } from './dates';
 import { distinctStops, type Listing } from './listings';
 import { parseYesNo } from './numbers';
 import { type Sheet, SHIFTED_ROW } from './sheet';
@@ -43,7 +43,6 @@ export function readJourney(sheet: Sheet, listing: Listing): Journey {
       const day = sheet.number(stop, 'day');
       if (!Number.isInteger(day ?? 0)) throw new UnusableValue('the day is not a whole number');
       const [arrival, departure] = clock.stop(arrivalTime, departureTime, day);
-      const km = sheet.number(stop, 'km');
       const allows = (field: ColumnField): boolean =>
         !sheet.has(field) || parseYesNo(sheet.text(stop, field), field);
       const open = allows('open');
@@ -53,7 +52,7 @@ export function readJourney(sheet: Sheet, listing: Listing): Journey {
         station: sheet.text(stop, 'code') || name,
         arrival,
         departure,
-        km: km !== undefined && km >= 0 ? km : undefined,
+        km: sheet.number(stop, 'km'),
         boarding: open && allows('boarding'),
         alighting: open && allows('alighting'),
         train: stop.train,
@@ -76,7 +75,7 @@ export function readJourney(sheet: Sheet, listing: Listing): Journey {
     return text;
   };
   const dates =
-    cell('dates') || (clock.firstEpochDay === undefined ? '' : isoDate(clock.firstEpochDay));
+    cell('dates') || (clock.firstEpochDay === undefined ? '' : dateOf(clock.firstEpochDay));
   const cells = {
     dates,
     weekdays: cell('weekdays'),

@@ -2,7 +2,6 @@ import type { Table } from '../containers/table';
 import type { Contents, ReadContext } from '../context';
 import { quoted, UnusableFile } from '../findings';
 import type { ColumnField, ReadOptions } from '../options';
-import { notePricing } from '../supplied';
 import { classColumns, readFareTable } from './fare-table';
 import { findHeader, headerScore } from './header';
 import { Sheet } from './sheet';
@@ -38,7 +37,6 @@ export function readSheets(tables: readonly Table[], context: ReadContext): Cont
   const listed = all('station list').flatMap(readStationList);
   const codes = new Set(listed.map(({ definition }) => definition.code));
   const fares = all('fare table').flatMap(readFareTable);
-  if (fares.length === 0) for (const { definition } of trains) notePricing(definition, context);
   return {
     trains,
     fares,

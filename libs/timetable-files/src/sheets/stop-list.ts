@@ -1,5 +1,5 @@
 import type { StationDefinition, VariantDefinition } from '@railseat/timetable';
-import { mendDistances, stopsOf } from '../calls';
+import { noteDistances, stopsOf } from '../calls';
 import type { Contents, ReadContext } from '../context';
 import { UnusableFile, UnusableValue } from '../findings';
 import type { ColumnField } from '../options';
@@ -95,11 +95,11 @@ function define(
     currency: options.currency,
   });
   const variants = journeys.map(({ calendar, calls, consist }): VariantDefinition => {
-    mendDistances(calls, number, findings);
+    if (options.rate !== undefined) noteDistances(calls, number, findings);
     return {
       calendar,
       stops: stopsOf(calls),
-      consist: consist || consistFor(number, options),
+      consist: consist || consistFor(number, context),
       ...(options.rate !== undefined && { tariff: tariffOf(options.rate, currency) }),
     };
   });

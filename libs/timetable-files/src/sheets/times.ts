@@ -1,4 +1,5 @@
-import { clockSeconds, clockText, DAY_SECONDS, HOUR_SECONDS } from '../clock';
+import { type Day, DAY_MS, DAY_SECONDS } from '@railseat/timetable';
+import { clockSeconds, clockText, HOUR_SECONDS } from '../clock';
 import { quoted, UnusableValue } from '../findings';
 import { meansNothing } from './numbers';
 
@@ -14,8 +15,8 @@ const SPREADSHEET_DAY_ZERO = { year: 1900, ms: Date.UTC(1899, 11, 31) };
 
 export interface WrittenTime {
   readonly seconds: number;
-  /** Days since 1970, when the cell holds a date too. */
-  readonly epochDay?: number;
+  /** When the cell holds a date too. */
+  readonly epochDay?: Day;
 }
 
 export function parseTime(cell: string, field: string): WrittenTime | undefined {
@@ -31,8 +32,7 @@ export function parseTime(cell: string, field: string): WrittenTime | undefined 
   }
   if (!year) return { seconds };
   const ms = Date.UTC(Number(year), Number(month) - 1, Number(day));
-  if (Number(year) > SPREADSHEET_DAY_ZERO.year)
-    return { seconds, epochDay: ms / 1000 / DAY_SECONDS };
+  if (Number(year) > SPREADSHEET_DAY_ZERO.year) return { seconds, epochDay: ms / DAY_MS };
   return { seconds: seconds + Math.max(0, ms - SPREADSHEET_DAY_ZERO.ms) / 1000 };
 }
 
