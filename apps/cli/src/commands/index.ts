@@ -13,6 +13,10 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   import: { summary: 'import a timetable file', load: () => import('./import.js') },
   export: { summary: 'write the timetable as JSON', load: () => import('./export.js') },
   token: { summary: 'make a bearer token', load: () => import('./token.js') },
+  audit: {
+    summary: 'compare orders, holds, seat masks and Redis',
+    load: () => import('./audit.js'),
+  },
   migrate: { summary: 'create or update the databases', load: () => import('./migrate.js') },
   serve: { summary: 'run one service in the foreground', load: () => import('./serve.js') },
   sample: { summary: 'load the sample timetable', load: () => import('./sample.js') },
