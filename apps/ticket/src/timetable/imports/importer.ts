@@ -109,7 +109,7 @@ export class Importer {
     if (misfit) {
       return refuse('in-use', `The file changes the consist of ${misfit.train}: ${misfit.detail}`);
     }
-    const { faults } = findings;
+    const faults = findings.faults.sort((a, b) => (a.row ?? 0) - (b.row ?? 0));
     if (sound <= 0) return refusalFor('Nothing in the file can be imported', faults);
     if (faults.length === 0 || skipInvalid) return undefined;
     const count = faults.length === 1 ? 'a fault' : `${faults.length} faults`;
