@@ -17,8 +17,14 @@ async function main(): Promise<void> {
   await program.parseAsync();
 }
 
+/** The system's errors, such as a folder that cannot be written, name their cause and their path. */
+function isForTheUser(error: unknown): error is Error {
+  if (error instanceof CliError || error instanceof StackError) return true;
+  return error instanceof Error && 'syscall' in error;
+}
+
 main().catch((error: unknown) => {
-  if (!(error instanceof CliError || error instanceof StackError)) throw error;
+  if (!isForTheUser(error)) throw error;
   if (program.opts<GlobalOptions>().json) {
     printJson((error instanceof CliError && error.json) || { detail: error.message });
   }

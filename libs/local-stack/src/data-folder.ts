@@ -1,26 +1,17 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { lock } from 'proper-lockfile';
+import { takeLock, type Unlock } from './lock';
 import { StackError } from './stack-error';
 
-const LOCK_STALE_MS = 3000;
-const LOCK_RETRY_MS = 250;
-// The lock's time is rounded up by as much as a second.
-const LOCK_WAIT_MS = LOCK_STALE_MS + 1500;
+// The wait outlasts a killed owner's lock, whose time is rounded up by as much as a second.
+const LOCK_TERMS = { staleMs: 3000, waitMs: 4500 };
 
-/** Creates the folder and takes it for this process. A killed owner's lock lapses by itself. */
-export async function claimFolder(dir: string): Promise<() => Promise<void>> {
+/** Creates the folder and takes it for this process. */
+export async function claimFolder(dir: string, signal?: AbortSignal): Promise<Unlock> {
   await mkdir(dir, { recursive: true, mode: 0o700 });
-  try {
-    return await lock(dir, {
-      lockfilePath: join(dir, 'lock'),
-      stale: LOCK_STALE_MS,
-      retries: { retries: LOCK_WAIT_MS / LOCK_RETRY_MS, factor: 1, minTimeout: LOCK_RETRY_MS },
-    });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw error;
-    throw new StackError(
-      `A stack is already running in ${dir}. Stop it, or give this one another --dir.`,
-    );
-  }
+  const unlock = await takeLock(join(dir, 'lock'), { ...LOCK_TERMS, signal });
+  if (unlock) return unlock;
+  throw new StackError(
+    `A stack is already running in ${dir}. Stop it, or give this one another --dir.`,
+  );
 }

@@ -54,7 +54,7 @@ export class LocalStack {
   /** Resolves when every part is ready. If it fails or is aborted, it leaves nothing running. */
   static async start(options: StackOptions): Promise<LocalStack> {
     const dir = resolve(options.dir);
-    const release = await claimFolder(dir);
+    const release = await claimFolder(dir, options.signal);
     let stack: LocalStack | undefined;
     try {
       await rm(stackFilePath(dir), { force: true });

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { lock } from 'proper-lockfile';
 import { CLEAN_END, type Command } from '../child';
+import { takeLock } from '../lock';
 import { LogFile } from '../log-file';
 import { StackError } from '../stack-error';
 
@@ -16,9 +16,7 @@ export interface Progress {
 export type Build = (folder: string, run: (command: Command) => Promise<void>) => Promise<void>;
 
 const REMINDER_INTERVAL_MS = 10_000;
-const LOCK_STALE_MS = 15_000;
-const LOCK_RETRY_MS = 500;
-const LOCK_WAIT_MS = 30 * 60_000;
+const LOCK_TERMS = { staleMs: 15_000, waitMs: Infinity };
 
 export function reportTo(progress: Progress, line: string): void {
   (progress.report ?? console.error)(line);
@@ -51,11 +49,7 @@ export async function cached(name: string, progress: Progress, build: Build): Pr
   ).unref();
   let unlock;
   try {
-    unlock = await lock(folder, {
-      realpath: false,
-      stale: LOCK_STALE_MS,
-      retries: { retries: LOCK_WAIT_MS / LOCK_RETRY_MS, factor: 1, minTimeout: LOCK_RETRY_MS },
-    });
+    unlock = await takeLock(`${folder}.lock`, { ...LOCK_TERMS, signal: progress.signal });
     if (!existsSync(marker)) {
       await rm(folder, { recursive: true, force: true });
       await build(folder, (command) => runToEnd(command, log, progress.signal));
