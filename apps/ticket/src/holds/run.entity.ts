@@ -1,7 +1,8 @@
-import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
 
 /** Appears at a run's first change. Whatever changes the run's seats or holds locks it first. */
 @Entity('runs')
+@Index('by_train', ['train', 'serviceDate'])
 export class RunEntity {
   @PrimaryColumn('varchar', { length: 64, collation: 'ascii_bin' })
   id!: string;

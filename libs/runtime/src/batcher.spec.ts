@@ -1,0 +1,36 @@
+import { Batcher, Unavailable } from '.';
+
+function doubler(limits = {}) {
+  const batches: number[][] = [];
+  const run = (items: number[]) => {
+    batches.push(items);
+    if (items.includes(13)) throw new Error('unlucky');
+    if (items.includes(503)) throw new Unavailable('down');
+    return Promise.resolve(items.map((item) => item * 2));
+  };
+  const batcher = new Batcher({ name: 'test', run, ...limits });
+  const submit = (...items: number[]) =>
+    Promise.all(items.map((item) => batcher.submit(item).catch((error: unknown) => error)));
+  return { batches, submit };
+}
+
+it('runs what arrives together as one batch, up to its limit', async () => {
+  const { batches, submit } = doubler({ maxBatch: 2 });
+  expect(await submit(1, 2, 3)).toEqual([2, 4, 6]);
+  expect(batches).toEqual([[1, 2], [3]]);
+});
+
+it('fails only the item at fault', async () => {
+  expect(await doubler().submit(1, 2, 13, 4, 5)).toEqual([2, 4, new Error('unlucky'), 8, 10]);
+});
+
+it('does not try again when a server is down', async () => {
+  const { batches, submit } = doubler();
+  expect(await submit(1, 503)).toEqual([expect.any(Unavailable), expect.any(Unavailable)]);
+  expect(batches).toHaveLength(1);
+});
+
+it('refuses what does not fit its queue, and what has waited too long', async () => {
+  expect(await doubler({ maxQueue: 1 }).submit(1, 2)).toEqual([2, expect.any(Unavailable)]);
+  expect(await doubler({ maxWaitMs: -1 }).submit(1)).toEqual([expect.any(Unavailable)]);
+});
