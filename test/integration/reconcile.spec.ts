@@ -98,8 +98,6 @@ test('it does not while the relay is stopped, and does once that is back', async
   await stack.part('relay').stop();
   await order(runId, 2);
   expect(await inMysql(runId)).not.toEqual({});
-  // By the time a restarted ticket answers, any other way to Redis would have been taken.
-  await stack.part('ticket').restart();
   expect(await inRedis(runId)).toEqual({});
   expect(await available()).toBe(SEATS);
 
@@ -165,6 +163,21 @@ test('malformed messages block nothing', async () => {
   await drained();
   expect(await inRedis(runId)).toEqual(await inMysql(runId));
   expect((await stack.ticket.get('/metrics')).body).toContain('{outcome="unreadable"} 2');
+});
+
+test('ticket starts and sells while Kafka is down, and the cache catches up afterwards', async () => {
+  const { runId } = await freshRun();
+  await stack.part('kafka').kill();
+  await stack.part('ticket').restart();
+  expect((await stack.ticket.get('/health/ready')).body).toMatchObject({
+    status: 'degraded',
+    checks: { kafka: 'down' },
+  });
+  await order(runId, 1);
+  expect(await inRedis(runId)).toEqual({});
+  await stack.part('kafka').start();
+  await drained();
+  expect(await inRedis(runId)).toEqual(await inMysql(runId));
 });
 
 test('events wait in Kafka while Redis does not answer', async () => {

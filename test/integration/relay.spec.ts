@@ -3,7 +3,9 @@ import type { LocalStack } from '@railseat/local-stack';
 import { CreateOutbox1798000000000 } from '@railseat/mysql';
 import { createPool, type Pool } from 'mysql2/promise';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { join } from 'node:path';
 import { afterFile, eventually, startStack } from '../support';
 import { TopicReader } from '../support/topic-reader';
 
@@ -274,6 +276,24 @@ test.each([
     await expectDelivered(name, 3);
   },
 );
+
+test('the grants in the manual are enough', async () => {
+  const manual = readFileSync(join(__dirname, '../../docs/kafka.md'), 'utf8');
+  await mysql.query(
+    `CREATE USER relay IDENTIFIED BY 'secret'; ${manual.match(/^GRANT .*/gm)!.join('')}`,
+  );
+  await stack.part('relay').stop();
+  await mysql.query('DROP DATABASE railseat_relay');
+  await append('granted', 0, 1);
+  const url = Object.assign(new URL(stack.describe().mysqlUrl), {
+    username: 'relay',
+    password: 'secret',
+  });
+  await stack.part('relay').start({ RAILSEAT_MYSQL_URL: url.href });
+  await drained();
+  await append('granted', 1, 1);
+  await expectDelivered('granted', 2);
+});
 
 test('it refuses to start on a server with the wrong settings, and says which', async () => {
   await stack.part('relay').stop();

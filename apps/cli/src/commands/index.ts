@@ -20,5 +20,6 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   migrate: { summary: 'create or update the databases', load: () => import('./migrate.js') },
   serve: { summary: 'run one service in the foreground', load: () => import('./serve.js') },
   sample: { summary: 'load the sample timetable', load: () => import('./sample.js') },
+  bench: { summary: 'measure throughput and latency', load: () => import('./bench.js') },
   setup: { summary: 'install the local servers and exit', load: () => import('./setup.js') },
 };

@@ -1,0 +1,63 @@
+import { findProgram, LocalStack, PROGRAMS } from '@railseat/local-stack';
+import { Argument, type Command } from 'commander';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { integerFrom } from '../arguments';
+import { type BenchReport, FULL_SECONDS, reportText } from '../bench/report';
+import { runScenarios } from '../bench/run-scenarios';
+import { SCENARIOS } from '../bench/scenarios';
+import { type GlobalOptions, printResult } from '../output';
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const MAX_SECONDS = 120;
+const INTERRUPTED_EXIT_CODE = 130;
+
+interface Options extends GlobalOptions {
+  readonly seconds: number;
+}
+
+export function define(command: Command): void {
+  const names = Object.keys(SCENARIOS);
+  command
+    .addArgument(new Argument('[scenario...]', 'the default is all').choices(names))
+    .option('--seconds <n>', 'how long each is measured', integerFrom(1, MAX_SECONDS), FULL_SECONDS)
+    .addHelpText(
+      'after',
+      '\nIt starts a stack of its own and deletes it afterwards. With --dir it uses that running' +
+        '\nstack instead, and leaves its made-up trains and orders there.',
+    )
+    .action(async (chosen: string[]) => {
+      const options = command.optsWithGlobals<Options>();
+      const stopping = new AbortController();
+      for (const signal of STOP_SIGNALS) process.on(signal, () => stopping.abort());
+      try {
+        const report = await bench(chosen.length > 0 ? chosen : names, options, stopping.signal);
+        printResult(options, report, reportText);
+        const failed = Object.values(report.scenarios).some((outcome) => 'failure' in outcome);
+        if (failed || !report.audit.clean) process.exitCode = 1;
+      } catch (error) {
+        if (!stopping.signal.aborted) throw error;
+        process.exitCode = INTERRUPTED_EXIT_CODE;
+      }
+    });
+}
+
+async function bench(
+  names: readonly string[],
+  { dir, seconds }: Options,
+  signal: AbortSignal,
+): Promise<BenchReport> {
+  const wrk = await findProgram(PROGRAMS.wrk, { signal });
+  const scratchFolder = await mkdtemp(join(tmpdir(), 'railseat-bench-'));
+  const ownDir = join(scratchFolder, 'stack');
+  let own: LocalStack | undefined;
+  try {
+    if (dir === undefined) own = await LocalStack.start({ dir: ownDir, freePorts: true, signal });
+    own?.publish();
+    return await runScenarios(names, dir ?? ownDir, { seconds, wrk, scratchFolder, signal });
+  } finally {
+    await own?.kill();
+    await rm(scratchFolder, { recursive: true, force: true });
+  }
+}
