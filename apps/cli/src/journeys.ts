@@ -6,7 +6,7 @@ import type { Target } from './target';
 export interface JourneyQuery {
   readonly from: string;
   readonly to: string;
-  readonly date?: string;
+  readonly date: string;
   readonly exact?: boolean;
 }
 
@@ -18,9 +18,12 @@ export function addJourneyArguments(command: Command): Command {
     .option('--exact', 'take names as stations, never as cities');
 }
 
+export function today(target: Target): string {
+  return DateTime.fromMillis(target.now()).toFormat('yyyy-MM-dd');
+}
+
 export function searchJourneys(target: Target, query: JourneyQuery): Promise<Availability> {
-  const date = query.date ?? DateTime.fromMillis(target.now()).toFormat('yyyy-MM-dd');
-  return target.ticket.get('/v1/availability', { query: { ...query, date } });
+  return target.ticket.get('/v1/availability', { query: { ...query } });
 }
 
 export function formatJourney({ train, from, to }: TrainOffer): string {

@@ -7,6 +7,7 @@ import {
   formatMoney,
   formatTime,
   searchJourneys,
+  today,
   type JourneyQuery,
 } from '../journeys';
 import { CliError, printResult, type GlobalOptions } from '../output';
@@ -44,7 +45,8 @@ export function define(command: Command): void {
     .action(async (train: string, from: string, to: string, date?: string) => {
       const options = command.optsWithGlobals<Options>();
       const target = Target.find(options);
-      const journey = await findJourney(target, train, { from, to, date, exact: options.exact });
+      const query = { from, to, date: date ?? today(target), exact: options.exact };
+      const journey = await findJourney(target, train, query);
       const order = await place(target, journey, options);
       printResult(options, options.pay ? await pay(target, order) : order, (result) =>
         describe(journey, result),
@@ -70,9 +72,9 @@ async function findJourney(
   const journey = trains.find((found) => found.train === train || found.aliases?.includes(train));
   if (journey) return journey;
   const others =
-    trains.length > 0 ? ` These do: ${trains.map((found) => found.train).join(', ')}.` : '';
+    trains.length > 0 ? ` They are: ${trains.map((found) => found.train).join(', ')}.` : '';
   throw new CliError(
-    `${train} does not go from ${query.from} to ${query.to} on that date.${others}`,
+    `${train} is not among the trains from ${query.from} to ${query.to} still to leave on ${query.date}.${others}`,
   );
 }
 

@@ -6,6 +6,7 @@ import {
   formatMoney,
   formatTime,
   searchJourneys,
+  today,
 } from '../journeys';
 import { printResult, type GlobalOptions } from '../output';
 import { Target } from '../target';
@@ -13,11 +14,12 @@ import { Target } from '../target';
 export function define(command: Command): void {
   addJourneyArguments(command).action(async (from: string, to: string, date?: string) => {
     const options = command.optsWithGlobals<GlobalOptions & { exact?: boolean }>();
-    const query = { from, to, date, exact: options.exact };
-    printResult(options, await searchJourneys(Target.find(options), query), ({ trains }) =>
+    const target = Target.find(options);
+    const query = { from, to, date: date ?? today(target), exact: options.exact };
+    printResult(options, await searchJourneys(target, query), ({ trains }) =>
       trains.length > 0
         ? trains.map(describe).join('\n\n')
-        : 'No train makes that journey on that date.',
+        : `No train from ${from} to ${to} is still to leave on ${query.date}.`,
     );
   });
 }
