@@ -1,5 +1,15 @@
 export const HOUR_SECONDS = 3600;
 
+export const WEEKDAY_NAMES = [
+  'monday',
+  'tuesday',
+  'wednesday',
+  'thursday',
+  'friday',
+  'saturday',
+  'sunday',
+];
+
 const pad = (value: number): string => String(value).padStart(2, '0');
 
 /** `HH:MM`, with seconds only when there are some. */

@@ -70,6 +70,7 @@ export const readOptionsSchema = z.object({
     .enum(['km', 'm', 'mi', 'ft'])
     .optional()
     .describe("The unit of a feed's `shape_dist_traveled`."),
+  ignoreFares: z.stringbool().optional().describe("Leaves a feed's own fares unread."),
   number: text.optional().describe('The number of a lone JSON train that has none.'),
   keepIdentical: z
     .stringbool()

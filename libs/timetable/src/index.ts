@@ -17,5 +17,6 @@ export { parseRunId } from './run-id';
 export * from './schemas';
 export * from './sold-run';
 export type { Station, Stations } from './stations';
+export { levelsByClass } from './stock';
 export * from './succession';
 export * from './timetable';

@@ -46,6 +46,7 @@ export function define(command: Command): void {
     .option('--keep-identical', 'keep numbers with identical schedules as separate trains')
     .option('--train-column <column>', 'the GTFS column that holds the train number')
     .option('--distance-unit <km|m|mi|ft>', "the unit of GTFS's shape_dist_traveled")
+    .option('--ignore-fares', "leave a GTFS feed's own fares unread")
     .action(async (path: string) => {
       const globals = command.optsWithGlobals<GlobalOptions>();
       const body = await readUpload(path);

@@ -31,7 +31,7 @@ export async function workbookTables(
   }
   return chosen.map(({ sheet, data }) => ({
     file: sheets.length > 1 ? `${filename} [${sheet}]` : filename,
-    decimalPoint: true,
+    decimalPoint: false,
     eachRow(visit, limit) {
       data.slice(0, limit).forEach((cells, index) => visit(cells.map(cellText), index + 1));
     },
@@ -52,10 +52,17 @@ function cellsSpanned(xml: Buffer): number {
   return rows * columns;
 }
 
+/**
+ * Fifteen digits are all that a spreadsheet shows; the rest is binary noise. A fourth decimal keeps
+ * the number 1.234 apart from the text 1.234, which may mean 1234.
+ */
+function numberText(value: number): string {
+  return String(Number(value.toPrecision(15))).replace(/\.\d{3}$/, '$&0');
+}
+
 function cellText(cell: string | number | boolean | Date | null): string {
   if (cell === null) return '';
-  // Fifteen digits are all that a spreadsheet shows; the rest is binary noise.
-  if (typeof cell === 'number') return String(Number(cell.toPrecision(15)));
+  if (typeof cell === 'number') return numberText(cell);
   if (typeof cell !== 'object') return String(cell);
   const ms = Math.round(cell.getTime() / 1000) * 1000;
   const dayZeroMs = DAY_ZERO_MS.find((zero) => ms >= zero);

@@ -10,10 +10,10 @@ const KM_PER_DEGREE = 111.2;
 const DETOUR = { min: 0.95, max: 1.5 };
 
 /** GTFS leaves the unit of `shape_dist_traveled` open, so it is measured against the stops' coordinates. */
-export function convertDistances(
+export function kmPerDistanceUnit(
   trips: readonly (readonly StopTime[])[],
   { options, findings }: ReadContext,
-): void {
+): number | undefined {
   const measured = trips.filter((calls) => calls.some((call) => call.km));
   const unit = options.distanceUnit ?? likelyUnit(measured);
   if (measured.length > 0 && !options.distanceUnit) {
@@ -23,10 +23,7 @@ export function convertDistances(
       measured.length,
     );
   }
-  for (const calls of measured) {
-    for (const call of calls)
-      call.km = unit && call.km !== undefined ? call.km * KM_PER_UNIT[unit] : undefined;
-  }
+  return unit && KM_PER_UNIT[unit];
 }
 
 function likelyUnit(trips: readonly (readonly StopTime[])[]): Unit | undefined {

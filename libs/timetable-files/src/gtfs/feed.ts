@@ -6,7 +6,7 @@ import type { Contents, ReadContext } from '../context';
 import { quoted, UnusableFile, UnusableValue } from '../findings';
 import type { ReadTrain, VariantSource } from '../reading';
 import { consistFor, demand, tariffOf } from '../supplied';
-import { convertDistances } from './distances';
+import { kmPerDistanceUnit } from './distances';
 import { FeedFiles } from './feed-files';
 import { readFrequencies } from './frequencies';
 import { readStops, stationsCalledAt } from './places';
@@ -39,7 +39,7 @@ export async function readFeed(archive: Archive, context: ReadContext): Promise<
   const stops = readStops(feed);
   const stopTimes = readStopTimes(feed, trips, stops);
   const frequencies = readFrequencies(feed, trips, stopTimes);
-  convertDistances([...stopTimes.values()], context);
+  const kmPerUnit = kmPerDistanceUnit([...stopTimes.values()], context);
 
   const byNumber = new Map<string, { variants: VariantDefinition[]; sources: VariantSource[] }>();
   const calledAt = new Set<string>();
@@ -54,6 +54,7 @@ export async function readFeed(archive: Archive, context: ReadContext): Promise<
       const consist = consistFor(number, context);
       demandOrder(calls);
       estimateBlankTimes(calls, number, findings);
+      for (const call of calls) call.km = kmPerUnit && call.km && call.km * kmPerUnit;
       if (tariff) noteDistances(calls, number, findings);
       if (frequencies.has(trip)) findings.note('frequencies', id);
 

@@ -1,9 +1,8 @@
 import { type CalendarDefinition, type Weekday, WEEKDAYS } from '@railseat/timetable';
 import { DateTime } from 'luxon';
+import { WEEKDAY_NAMES } from '../clock';
 import { quoted, UnusableValue } from '../findings';
 import type { FeedFiles } from './feed-files';
-
-const DAY_COLUMNS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 
 interface Service {
   weekly?: { from: string; to: string; weekdays: Weekday[] };
@@ -47,10 +46,10 @@ export function readServices(feed: FeedFiles): Map<string, ServiceDays> {
 
   feed.each(
     'calendar.txt',
-    ['service_id', ...DAY_COLUMNS, 'start_date', 'end_date'],
+    ['service_id', ...WEEKDAY_NAMES, 'start_date', 'end_date'],
     (field, row) =>
       update(field('service_id'), 'calendar.txt', row, (service) => {
-        const flags = DAY_COLUMNS.map(field);
+        const flags = WEEKDAY_NAMES.map(field);
         if (flags.some((flag) => !/^[01]?$/.test(flag)))
           throw new UnusableValue('a weekday is neither 0 nor 1');
         const weekdays = WEEKDAYS.filter((_, index) => flags[index] === '1');

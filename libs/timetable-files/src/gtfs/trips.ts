@@ -1,8 +1,8 @@
 import { quoted, UnusableFile } from '../findings';
 import type { FeedFiles, Fields } from './feed-files';
 
-/** Where feeds put the train's number, the likeliest first. */
-const NUMBER_COLUMNS = ['trip_short_name', 'trip_headsign', 'route_short_name', 'route_long_name'];
+/** Where feeds without a trip_short_name put the train's number, the likeliest first. */
+const NUMBER_COLUMNS = ['trip_headsign', 'route_short_name', 'route_long_name'];
 const LOOKS_LIKE_NUMBER = /^\p{L}{0,6}[ -]?\d{1,6}\p{L}?$/u;
 /** A column holds the numbers when it gives this share of trips one that their service has once. */
 const MIN_NUMBERED_SHARE = 0.6;
@@ -99,14 +99,14 @@ export function readTrips(feed: FeedFiles): Map<string, Trip | undefined> {
 
 /** A line's name, such as S1, looks like a number too, but many trips of one day share it. */
 function numberColumn(trips: readonly TripRow[]): string {
+  const isCommon = (count: number): boolean => count >= trips.length * MIN_NUMBERED_SHARE;
   const holdsNumbers = (column: string): boolean => {
-    const numbered = trips.filter(({ field }) =>
-      column === 'trip_short_name' ? field(column) : LOOKS_LIKE_NUMBER.test(field(column)),
+    const numbered = trips.filter(({ field }) => LOOKS_LIKE_NUMBER.test(field(column)));
+    return isCommon(
+      new Set(numbered.map(({ field }) => `${field(column)}\n${field('service_id')}`)).size,
     );
-    const distinct = new Set(
-      numbered.map(({ field }) => `${field(column)}\n${field('service_id')}`),
-    );
-    return distinct.size >= trips.length * MIN_NUMBERED_SHARE;
   };
-  return NUMBER_COLUMNS.find(holdsNumbers) ?? 'trip_id';
+  const named = trips.filter(({ field }) => field('trip_short_name')).length;
+  if (isCommon(named)) return 'trip_short_name';
+  return NUMBER_COLUMNS.find(holdsNumbers) ?? (named > 0 ? 'trip_short_name' : 'trip_id');
 }

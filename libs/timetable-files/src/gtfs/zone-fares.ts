@@ -1,4 +1,4 @@
-import type { FareDefinition } from '@railseat/timetable';
+import { type FareDefinition, levelsByClass } from '@railseat/timetable';
 import { quoted, UnusableFile, UnusableValue } from '../findings';
 import { MAX_LISTED_FARES } from '../limits';
 import { minorUnitsPerMajor } from '../supplied';
@@ -26,6 +26,7 @@ export class ZoneFares {
   private listedCount = 0;
 
   constructor(private readonly feed: FeedFiles) {
+    if (feed.context.options.ignoreFares) return;
     const fares = this.readAttributes();
     const unruled = new Set(fares.keys());
     const add = (key: string, id: string, through: string): void => {
@@ -47,7 +48,7 @@ export class ZoneFares {
     for (const id of unruled) add(ruleKey('', '', ''), id, '');
   }
 
-  /** GTFS has no classes, so a fare is multiplied by the consist's factor for each, as a rate is. */
+  /** GTFS has no classes, so its fare is the cheapest class's, and the others follow by their factors. */
   listFor(trip: Trip, calls: readonly StopTime[], consist: string): FareDefinition[] {
     if (this.rules.size === 0) return [];
     const zones = calls.map((call) => call.stop.fareZone);
@@ -62,7 +63,7 @@ export class ZoneFares {
   private demandRoom(count: number): void {
     if (this.listedCount + count <= MAX_LISTED_FARES) return;
     throw new UnusableFile(
-      `The feed's fares come to more than ${MAX_LISTED_FARES} by trip, pair of stops and class. Take fare_attributes.txt out of the zip and pass --rate.`,
+      `The feed's fares come to more than ${MAX_LISTED_FARES} by trip, pair of stops and class. Pass --ignore-fares and --rate.`,
     );
   }
 
@@ -88,16 +89,15 @@ export class ZoneFares {
 
   private placesOf(name: string): (Pick<FareDefinition, 'class' | 'berth'> & { factor: number })[] {
     const { coaches = [], factors = {} } = this.feed.context.consists.get(name) ?? {};
-    const places = coaches.flatMap((coach) =>
-      'levels' in coach
-        ? coach.levels.map((berth) => ({
-            class: coach.class,
-            berth,
-            factor: factors[`${coach.class}:${berth}`] ?? factors[coach.class] ?? 1,
-          }))
-        : [{ class: coach.class, factor: factors[coach.class] ?? 1 }],
+    const places = [...levelsByClass(coaches)].flatMap(([seatClass, levels]) =>
+      levels.map((berth) => ({
+        class: seatClass,
+        ...(berth && { berth }),
+        factor: factors[`${seatClass}:${berth ?? ''}`] ?? factors[seatClass] ?? 1,
+      })),
     );
-    return [...new Map(places.map((place) => [JSON.stringify(place), place])).values()];
+    const least = Math.min(...places.map(({ factor }) => factor));
+    return places.map((place) => ({ ...place, factor: place.factor / least }));
   }
 
   private cheapest(

@@ -1,4 +1,5 @@
 import {
+  Calendar,
   type CalendarDefinition,
   dateOf,
   dayOf,
@@ -9,6 +10,7 @@ import { DateTime } from 'luxon';
 import { quoted, UnusableValue } from '../findings';
 import { MAX_LISTED_DATES } from '../limits';
 import type { ReadOptions } from '../options';
+import { WEEKDAY_NAMES } from '../clock';
 import { meansNothing } from './numbers';
 
 const EVERY_DAY = /^(all|daily|every ?day|每日|每天|全部)$/i;
@@ -49,14 +51,16 @@ export function parseCalendar(cells: CalendarCells, options: ReadOptions): Calen
   const [only] = ranges;
   if (only && ranges.length === 1 && only.from < only.to) return { ...only, ...weekly };
 
+  if (
+    ranges.reduce((sum, { from, to }) => sum + dayOf(to) - dayOf(from) + 1, 0) > MAX_LISTED_DATES
+  ) {
+    throw new UnusableValue(`the cell lists more than ${MAX_LISTED_DATES} dates`);
+  }
+  const week = new Calendar(weekly);
   const listed = new Set<string>();
   for (const { from, to } of ranges) {
     for (let day = dayOf(from); day <= dayOf(to); day++) {
-      // 1 January 1970 was a Thursday.
-      if (weekdays?.some((name) => name === WEEKDAYS[(day + 3) % 7]) ?? true)
-        listed.add(dateOf(day));
-      if (listed.size > MAX_LISTED_DATES)
-        throw new UnusableValue(`the cell lists more than ${MAX_LISTED_DATES} dates`);
+      if (week.has(day)) listed.add(dateOf(day));
     }
   }
   if (listed.size === 0) throw new UnusableValue('none of the dates falls on one of the weekdays');
@@ -126,5 +130,5 @@ function weekdayIndex(name: string): number {
   if (chinese) return CHINESE_WEEKDAYS.indexOf(chinese.replace('天', '日'));
   return name.length < 2
     ? -1
-    : WEEKDAYS.findIndex((day) => day.startsWith(name.slice(0, 3).toLowerCase()));
+    : WEEKDAY_NAMES.findIndex((day) => day.startsWith(name.toLowerCase()));
 }

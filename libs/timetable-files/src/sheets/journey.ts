@@ -3,7 +3,7 @@ import type { Call } from '../calls';
 import { atRow, UnusableValue } from '../findings';
 import type { ColumnField } from '../options';
 import { parseCalendar } from './dates';
-import { distinctStops, type Listing } from './listings';
+import { distinctStops, hasTime, type Listing } from './listings';
 import { parseYesNo } from './numbers';
 import { type Sheet, SHIFTED_ROW } from './sheet';
 import { JourneyClock, parseTime } from './times';
@@ -37,6 +37,12 @@ export function readJourney(sheet: Sheet, listing: Listing): Journey {
       const departureTime = last ? arrivalTime : (departs ?? arrivalTime);
       if (!arrivalTime || !departureTime)
         throw new UnusableValue(`${name} has no ${first ? 'departure ' : ''}time`);
+      const above = stops[index - 1];
+      if (above && !arrives && !hasTime(sheet, above, 'departure')) {
+        throw new UnusableValue(
+          `the train ends on the row above, and ${name} starts one with no number`,
+        );
+      }
       if (!first && !last && !(arrives && departs))
         findings.note('single-time', `${listing.label} at ${name}`);
 

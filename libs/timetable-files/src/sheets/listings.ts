@@ -100,25 +100,34 @@ function startsAnew(
   return listing.stops.length > 1 && (listing.filledDown || ended);
 }
 
-/** Some lists change the train's cell in mid-journey, while the stop numbers run on. */
+/** Some lists change the train's cell in mid-journey. */
 function joinRenumbered(sheet: Sheet, listings: readonly Listing[]): Listing[] {
   const joined: Listing[] = [];
   for (const listing of listings) {
     const before = joined.at(-1);
-    const last = before?.stops.at(-1);
-    const [first] = listing.stops;
-    const runsOn =
-      last?.position !== undefined &&
-      first.position === last.position + 1 &&
-      first.row === last.row + 1;
-    if (before && runsOn && hasTime(sheet, last, 'departure') && hasTime(sheet, first, 'arrival')) {
-      first.train = listing.label;
+    if (before && runsOn(sheet, before, listing)) {
+      listing.stops[0].train = listing.label;
       for (const stop of listing.stops) before.stops.push(stop);
     } else {
       joined.push(listing);
     }
   }
   return joined;
+}
+
+function runsOn(sheet: Sheet, before: Listing, { stops: [next] }: Listing): boolean {
+  const [first] = before.stops;
+  const last = before.stops.at(-1) ?? first;
+  if (
+    next.row !== last.row + 1 ||
+    !hasTime(sheet, last, 'departure') ||
+    !hasTime(sheet, next, 'arrival')
+  )
+    return false;
+  // Without stop numbers, it shows only in a list that gives a first stop no arrival.
+  return sheet.has('stop')
+    ? next.position === Number(last.position) + 1
+    : !hasTime(sheet, first, 'arrival');
 }
 
 /** Drops a row that repeats the one before it, and refuses stop numbers that give no order. */

@@ -1,4 +1,11 @@
-import type { Findings } from '../findings';
+import {
+  Calendar,
+  type CalendarDefinition,
+  dayOf,
+  MAX_VARIANTS,
+  WEEKDAYS,
+} from '@railseat/timetable';
+import { type Findings, UnusableValue } from '../findings';
 import type { Journey } from './journey';
 
 const byNumber = new Intl.Collator('en', { numeric: true }).compare;
@@ -11,62 +18,118 @@ export interface SameTrain {
 }
 
 /** Distances are left out: two listings of one train can disagree on them. */
-const scheduleOf = ({ calendar, calls }: Journey): string =>
-  JSON.stringify(calendar) +
-  calls.map((call) => `\n${call.station}\t${call.arrival}\t${call.departure}`).join('');
+const scheduleOf = ({ calls }: Journey): string =>
+  calls.map((call) => `${call.station}\t${call.arrival}\t${call.departure}`).join('\n');
 
 /**
- * Journeys belong to one train when they share a number or, unless `keepIdentical`, a schedule. A
- * train that changes its number is listed under each, and selling both would sell each seat twice.
+ * Journeys belong to one train when they share a number or, unless `keepIdentical`, a schedule and
+ * a day. A train that changes its number is listed under each, and selling both would sell each
+ * seat twice.
  */
 export function groupByTrain(
   journeys: readonly Journey[],
   keepIdentical: boolean,
   findings: Findings,
 ): SameTrain[] {
-  const parents = new Map<string, string>();
-  const rootOf = (number: string): string => {
-    let root = number;
-    for (let parent; (parent = parents.get(root)) !== undefined;) root = parent;
-    if (root !== number) parents.set(number, root);
-    return root;
-  };
-  const join = (a: string, b: string): void => {
-    if (rootOf(a) !== rootOf(b)) parents.set(rootOf(b), rootOf(a));
-  };
+  const numbers = new LinkedNumbers();
+  for (const journey of journeys)
+    for (const alias of journey.numbers) numbers.link(journey.numbers[0], alias);
 
   // In order of number, so that the order of a file's rows does not decide a train's name.
   const sorted = journeys.toSorted((a, b) => byNumber(a.numbers[0], b.numbers[0]));
-  const firstWith = new Map<string, Journey>();
-  const repeats = new Set<Journey>();
-  const seen = new Set<string>();
-  for (const journey of sorted) {
+  const schedules = new Map<string, TakenDays>();
+  const remaining = new Map<Journey, CalendarDefinition | undefined>();
+  for (const journey of sorted.toSorted(
+    (a, b) => Number('dates' in a.calendar) - Number('dates' in b.calendar),
+  )) {
     const [number] = journey.numbers;
-    for (const alias of journey.numbers) join(number, alias);
-    const key = (keepIdentical ? rootOf(number) : '') + scheduleOf(journey);
-    const twin = firstWith.get(key);
-    if (twin) {
-      if (seen.has(number) && rootOf(number) === rootOf(twin.numbers[0]))
-        findings.note('listed-twice', number);
-      else findings.note('aliases', `${number} of ${twin.numbers[0]}`);
-      join(twin.numbers[0], number);
-      repeats.add(journey);
-    } else {
-      firstWith.set(key, journey);
-    }
-    seen.add(number);
+    const key = (keepIdentical ? numbers.rootOf(number) : '') + scheduleOf(journey);
+    const taken = schedules.get(key) ?? new TakenDays();
+    schedules.set(key, taken);
+    findings.attempt({ file: journey.file, row: journey.calls[0]?.row, train: number }, () => {
+      const { twins, rest } = taken.take(journey);
+      remaining.set(journey, rest);
+      for (const twin of twins) {
+        if (numbers.link(twin, number)) findings.note('aliases', `${number} = ${twin}`);
+        else findings.note('listed-twice', number);
+      }
+    });
   }
 
-  const trains = new Map<string, { numbers: Set<string>; journeys: [Journey, ...Journey[]] }>();
-  for (const journey of sorted) {
-    const root = rootOf(journey.numbers[0]);
-    const train = trains.get(root) ?? { numbers: new Set(), journeys: [journey] };
-    if (trains.has(root) && !repeats.has(journey)) train.journeys.push(journey);
-    for (const number of journey.numbers) train.numbers.add(number);
+  const trains = new Map<string, { numbers: Set<string>; journeys: Journey[] }>();
+  for (const journey of sorted.filter((each) => remaining.has(each))) {
+    const root = numbers.rootOf(journey.numbers[0]);
+    const train = trains.get(root) ?? { numbers: new Set(), journeys: [] };
     trains.set(root, train);
+    for (const number of journey.numbers) train.numbers.add(number);
+    const calendar = remaining.get(journey);
+    if (calendar) train.journeys.push({ ...journey, calendar });
   }
-  return [...trains.values()].map(({ numbers, journeys: own }) => {
-    const [number] = own[0].numbers;
-    return { number, aliases: [...numbers].slice(1), journeys: own };
+  return [...trains.values()].flatMap((train) => {
+    const [number, ...aliases] = train.numbers;
+    const [first, ...others] = train.journeys;
+    return number && first ? [{ number, aliases, journeys: [first, ...others] as const }] : [];
   });
+}
+
+/** Sets of numbers that name one train. */
+class LinkedNumbers {
+  private readonly parents = new Map<string, string>();
+
+  rootOf(number: string): string {
+    let root = number;
+    for (let parent; (parent = this.parents.get(root)) !== undefined;) root = parent;
+    if (root !== number) this.parents.set(number, root);
+    return root;
+  }
+
+  /** False when they were linked already. */
+  link(a: string, b: string): boolean {
+    const [root, other] = [this.rootOf(a), this.rootOf(b)];
+    if (root !== other) this.parents.set(other, root);
+    return root !== other;
+  }
+}
+
+/** The days on which one schedule is already run. Weekly calendars must be taken before lists of dates. */
+class TakenDays {
+  private readonly weekly: Journey[] = [];
+  private byDate?: Map<string, Journey>;
+
+  /** Gives the numbers that have some of the journey's days, and the days that are left to it. */
+  take(journey: Journey): { twins: Set<string>; rest?: CalendarDefinition } {
+    const { calendar } = journey;
+    if (!calendar.dates) return this.takeWeekly(journey);
+    const byDate = (this.byDate ??= new Map<string, Journey>());
+    const weekly = this.weekly.map((owner) => ({ owner, days: new Calendar(owner.calendar) }));
+    const twins = new Set<string>();
+    const dates = calendar.dates.filter((date) => {
+      const twin = byDate.get(date) ?? weekly.find(({ days }) => days.has(dayOf(date)))?.owner;
+      if (twin) twins.add(twin.numbers[0]);
+      else byDate.set(date, journey);
+      return !twin;
+    });
+    return { twins, rest: dates.length > 0 ? { dates } : undefined };
+  }
+
+  private takeWeekly(journey: Journey): { twins: Set<string>; rest?: CalendarDefinition } {
+    const twin = this.weekly.find(({ calendar }) => shareADay(calendar, journey.calendar));
+    if (!twin) {
+      if (this.weekly.length === MAX_VARIANTS)
+        throw new UnusableValue(`its schedule is listed with more than ${MAX_VARIANTS} calendars`);
+      this.weekly.push(journey);
+      return { twins: new Set(), rest: journey.calendar };
+    }
+    if (JSON.stringify(twin.calendar) === JSON.stringify(journey.calendar))
+      return { twins: new Set([twin.numbers[0]]) };
+    throw new UnusableValue(
+      `it repeats the schedule of ${twin.numbers[0]} (row ${twin.calls[0]?.row ?? 0}) on some of its days only; give both the same days, or pass --keep-identical if they are two trains`,
+    );
+  }
+}
+
+function shareADay(a: CalendarDefinition, b: CalendarDefinition): boolean {
+  const start = Math.max(...[a, b].map(({ from }) => (from ? dayOf(from) : 0)));
+  const both = [new Calendar(a), new Calendar(b)];
+  return WEEKDAYS.some((_, offset) => both.every((days) => days.has(start + offset)));
 }

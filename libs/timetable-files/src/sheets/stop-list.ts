@@ -27,7 +27,7 @@ export function readStopLists(
   let stations: Sourced<StationDefinition>[] = [];
   for (const sheet of sheets) {
     const listings = listingsOf(sheet);
-    demandTimes(sheet, listings);
+    demandValues(sheet, listings);
     demand(sheet.file, {
       timeZone: sheet.has('timeZone') || options.timeZone,
       consist: sheet.has('consist') || options.consist,
@@ -64,7 +64,18 @@ export function readStopLists(
   return { trains, stations };
 }
 
-function demandTimes(sheet: Sheet, listings: readonly Listing[]): void {
+function demandValues(sheet: Sheet, listings: readonly Listing[]): void {
+  // A lone "Stop" column was taken for the station, but it may only count the stops.
+  const counts = ({ stops }: Listing): boolean =>
+    stops.every((stop) => /^\d{1,3}$/.test(sheet.text(stop, 'station')));
+  if (
+    listings.length > 0 &&
+    !sheet.has('stop') &&
+    !sheet.context.options.columns?.station &&
+    listings.every(counts)
+  ) {
+    throw new UnusableFile(`${sheet.file} has no station names. Pass --columns station=HEADER.`);
+  }
   for (const field of ['departure', 'arrival'] as const) {
     if (
       listings.length > 0 &&
