@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ADMIN, startStack, tempFolder, type TestStack } from '../support';
 
-if (!process.env.RAILSEAT_DATA_DIR) {
-  throw new Error('Set RAILSEAT_DATA_DIR to the folder that holds china/ and gtfs/.');
+if (!process.env.TIMETABLES_DIR) {
+  throw new Error('Set TIMETABLES_DIR to the folder that holds china/ and gtfs/.');
 }
-const DATA = resolve(process.env.RAILSEAT_DATA_DIR);
+const DATA = resolve(process.env.TIMETABLES_DIR);
 const ANSWERS: any[] = JSON.parse(readFileSync(join(DATA, 'gtfs/answers.json'), 'utf8'));
 
 const CHINA = '--time-zone Asia/Shanghai --consist CR400-16 --rate 0.46 --currency CNY';
