@@ -181,6 +181,18 @@ it('tells sister runs apart when they are reordered, added and removed', async (
   expect(railway.run(earlyId).departureText(0)).toContain('T06:00');
 });
 
+it('keeps each of a frequent service with its own run when all are delayed', async () => {
+  const every20Minutes = (delay: number) =>
+    Array.from({ length: 72 }, (_, n) => {
+      const time = (minutes: number) => `${Math.floor(n / 3)}:${(n % 3) * 20 + 10 + minutes}`;
+      return `A ${time(delay)}, B ${time(delay + 4)}`;
+    });
+  const railway = await Railway.with(train('S1', ...every20Minutes(0)));
+  const ids = Array.from({ length: 72 }, (_, nth) => railway.sell('A', 'B', { nth }));
+  await railway.replace([train('S1', ...every20Minutes(5).reverse())]);
+  expect(railway.offers('A', 'B').map(([id]) => id)).toEqual(ids);
+});
+
 it('follows a train to its other number, and merges no two sold runs', async () => {
   const railway = await Railway.with(train('D31/D34', ABC), train('D7', ABC));
   const id = railway.sell('A', 'C');
