@@ -1,7 +1,8 @@
 import { groupBy, log } from '@railseat/runtime';
-import { Partitioners, type Producer } from 'kafkajs';
+import type { Producer } from 'kafkajs';
 import { BRIEF_RETRY, type KafkaCluster, REQUEST_TIMEOUT_MS } from './kafka-cluster';
 import type { OutgoingMessage } from './message';
+import { partitionOf } from './partition';
 import { isWorthLogging, retryUntilDone } from './retry';
 import { eventTopic, type TopicDeclaration } from './topics';
 
@@ -83,8 +84,10 @@ export class OrderedProducer {
   private async connect(): Promise<Producer> {
     const producer = this.cluster.client.producer({
       allowAutoTopicCreation: false,
-      // The Java client's, so that a key lands on the same partition whoever sends it.
-      createPartitioner: Partitioners.DefaultPartitioner,
+      createPartitioner:
+        () =>
+        ({ message, partitionMetadata }) =>
+          partitionOf(message.key as string, partitionMetadata.length),
       retry: BRIEF_RETRY,
     });
     this.producer = producer;
