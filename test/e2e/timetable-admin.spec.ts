@@ -3,7 +3,15 @@ import { createConnection } from 'mysql2/promise';
 import { ticketSchema } from '../../apps/ticket/src/schema';
 import { PastRuns } from '../../apps/ticket/src/timetable/past-runs';
 import { TimetableStore } from '../../apps/ticket/src/timetable/timetable-store';
-import { ADMIN, afterFile, eventually, PAYMENTS, startStack, type TestStack } from '../support';
+import {
+  ADMIN,
+  afterFile,
+  type Answer,
+  eventually,
+  PAYMENTS,
+  startStack,
+  type TestStack,
+} from '../support';
 
 const DATE = '2027-01-05';
 const HEAD = { timeZone: 'Asia/Shanghai', currency: 'CNY' };
@@ -214,11 +222,8 @@ it('lets a sale or a change that would strand it win, never both', async () => {
   }
 });
 
-it('refuses a change for a sale that commits while the change waits to switch', async () => {
-  const g7 = line('G7');
-  await g7.put(ABC);
-  await g7.buy('A', 'C');
-  const [offer] = await g7.search('A', 'B');
+/** Makes a sale commit after the change has first looked at the tickets, and before it switches. */
+async function overtake(offer: any, change: () => Promise<Answer>) {
   const waiting = (count: number) =>
     eventually(async () => {
       const query = 'SELECT 1 FROM information_schema.processlist WHERE info LIKE ? OR info LIKE ?';
@@ -233,11 +238,47 @@ it('refuses a change for a sale that commits while the change waits to switch', 
   await blocker.query('SELECT 1 FROM railseat_ticket.runs WHERE id = ? FOR UPDATE', [offer.runId]);
   const sale = buy(offer);
   await waiting(1);
-  const change = g7.put('A 08:00, C 10:00');
+  const changing = change();
   await waiting(2);
   await blocker.end();
-  expect([(await sale).status, (await change).status]).toEqual([201, 409]);
+  return { sale: await sale, change: await changing };
+}
+
+it('refuses a change that would strand a last-moment sale', async () => {
+  const g7 = line('G7');
+  await g7.put(ABC);
+  await g7.buy('A', 'C');
+  const { sale, change } = await overtake((await g7.search('A', 'B'))[0], () =>
+    g7.put('A 08:00, C 10:00'),
+  );
+  expect([sale.status, change.status]).toEqual([201, 409]);
   expect((await stack.ticket.get(g7.path, ADMIN)).body.variants[0].stops).toHaveLength(3);
+});
+
+it("keeps a last-moment sale's seat, and tells its order of the new time", async () => {
+  const k1 = line('K1');
+  await k1.put(ABC);
+  await k1.buy('A', 'C');
+  const [offer] = await k1.search('A', 'C');
+  const { sale, change } = await overtake(offer, () =>
+    k1.put('A 08:05, B 09:00, C 10:00', { coaches: [coach('0'), coach('1')] }),
+  );
+  expect(change.body.disrupted.count).toBe(2);
+  await eventually(async () => (await events('order', sale.body.id)).length === 2);
+  expect(
+    (await events('ticket', offer.runId)).filter((e: any) => e.type === 'run.changed'),
+  ).toMatchObject([{ changes: ['times', 'coaches'] }]);
+  const query = { fromStop: 0, toStop: 2 };
+  await eventually(async () => {
+    const { seats } = (await stack.tickets[1]!.get(`/v1/runs/${offer.runId}/seats`, { query }))
+      .body;
+    expect(seats.map((seat: any) => `${seat.coach} ${seat.available}`)).toEqual([
+      '0 true',
+      '0 true',
+      '1 false',
+      '1 false',
+    ]);
+  });
 });
 
 it('follows a restored backup, even one that has reached the same revision again', async () => {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type ChangeReport, listed, type Refusal, refuse } from '@railseat/contracts';
+import { type ChangeReport, type Refusal, refuse } from '@railseat/contracts';
 import { Database, SERVER_IDLE_LIMIT_SECONDS, type Session } from '@railseat/mysql';
 import { Clock, Unavailable } from '@railseat/runtime';
 import {
@@ -12,11 +12,11 @@ import {
 } from '@railseat/timetable';
 import { bulkhead, isBulkheadRejectedError } from 'cockatiel';
 import { randomUUID } from 'node:crypto';
-import { announce } from './announce';
 import { type Sent, reportOf } from './change-report';
 import { pace } from './pace';
+import { Staging } from './staging';
 import { TicketCheck } from './ticket-check';
-import { lockOutPublishers, switchHead, writeChanges } from './timetable-log';
+import { lockOutPublishers, switchHead } from './timetable-log';
 import { TimetableStore } from './timetable-store';
 
 const MAX_WAITING_CHANGES = 256;
@@ -90,27 +90,30 @@ export class Publisher {
     const unpinned = await before.with(draft.changes, revision, pause);
     const oversize = sizeRefusal(unpinned);
     if (oversize) return { report, refusal: oversize };
-    const check = new TicketCheck(before, unpinned, draft.changes, this.clock.now());
-    await check.update(session, pause);
+    const nowMs = this.clock.now();
+    const check = new TicketCheck(before, unpinned, draft.changes, nowMs);
+    const judged = await check.update(session, pause);
     const forecast = withTickets(report, check);
     if (forecast.refusal || edit.dryRun) return forecast;
 
     edit.onWriting?.(draft.changes.trains.size);
-    await writeChanges(session, revision, draft.changes, pause);
-    await check.update(session, pause);
+    const staging = new Staging(session, unpinned, nowMs, pause);
+    await staging.write(draft.changes);
+    await staging.stage(judged, check.forgottenRunIds());
+    const catchUp = async (): Promise<void> => {
+      const sold = await check.update(session, pause);
+      if (sold.some((run) => run.stranded.length > 0))
+        throw new Rollback(withTickets(report, check));
+      await staging.stage(sold);
+    };
+    await catchUp();
 
-    // From here sales wait, so the last look at the tickets is final. It covers only recent sales.
+    // From here sales wait, so the last look at the tickets is final.
     const stamp = randomUUID();
     await switchHead(session, { revision, stamp }, this.clock.now());
-    await check.update(session, pause);
-    const outcome = withTickets(report, check);
-    if (outcome.refusal) throw new Rollback(outcome);
-    const pins = check.pinChanges();
-    const after = pins.pins.size > 0 ? await unpinned.with(pins, revision, pause) : unpinned;
-    await writeChanges(session, revision, pins, pause);
-    await announce(session, check.runs, after, stamp, this.clock.now());
-    this.store.expect(after, stamp);
-    return { report: { ...outcome.report, published: true, revision } };
+    await catchUp();
+    this.store.expect(staging.timetable, stamp);
+    return { report: { ...report, ...check.orders(), published: true, revision } };
   }
 }
 
@@ -138,11 +141,11 @@ function sizeRefusal({ trains, stations, consists }: Timetable): Refusal | undef
 }
 
 function withTickets(report: ChangeReport, check: TicketCheck): Outcome {
-  const stranded = listed(check.stranded());
+  const { stranded, disrupted } = check.orders();
   const [first] = stranded.items;
   const orders = stranded.count === 1 ? '1 order' : `${stranded.count} orders`;
   return {
-    report: { ...report, stranded, disrupted: listed(check.disrupted()) },
+    report: { ...report, stranded, disrupted },
     refusal: first && refuse('strands-tickets', `${orders} would be stranded. ${first.reason}`),
   };
 }

@@ -3,8 +3,9 @@ import { groupBy } from '@railseat/runtime';
 import type { Booking } from '@railseat/timetable';
 import type { Hold } from '../holds/hold';
 import { readLiveHolds } from '../holds/hold-rows';
+import { inChunks } from './pace';
 
-const TRAINS_PER_READ = 250;
+const TRAINS_PER_READ = 1000;
 
 export interface RunRow {
   readonly id: string;
@@ -18,10 +19,10 @@ export async function* readRunRows(
   trains: readonly string[],
   fromDate: string,
 ): AsyncGenerator<RunRow[]> {
-  for (let start = 0; start < trains.length; start += TRAINS_PER_READ) {
+  for (const some of inChunks(trains, TRAINS_PER_READ)) {
     yield await sql.rows<RunRow>(
       'SELECT id, train FROM runs WHERE train IN (?) AND service_date >= ?',
-      [trains.slice(start, start + TRAINS_PER_READ), fromDate],
+      [some, fromDate],
     );
   }
 }

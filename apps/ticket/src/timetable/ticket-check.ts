@@ -1,30 +1,39 @@
-import type { TouchedOrder } from '@railseat/contracts';
+import {
+  type ChangeReport,
+  listed,
+  MAX_LISTED_IN_REPORT,
+  type TouchedOrder,
+} from '@railseat/contracts';
 import type { Sql } from '@railseat/mysql';
 import {
   type Booking,
   type Changes,
   DAY_MS,
   dateOf,
-  dayOf,
   isUntouched,
   judge,
   namesOf,
-  noChanges,
   parseRunId,
   type Pause,
-  record,
   type Run,
   type SoldRun,
   Succession,
   type Timetable,
   type Verdict,
 } from '@railseat/timetable';
+import { inChunks } from './pace';
 import { KEPT_AFTER_ARRIVAL_MS } from './past-runs';
 import { readBookings, readRunRows, readSeatVersions } from './sold-runs';
 
+const VERSIONS_PER_READ = 1000;
 const RUNS_PER_READ = 20;
 
 export interface JudgedRun extends SoldRun, Verdict {}
+
+interface Touched extends Omit<SoldRun, 'bookings'> {
+  /** Of its seats, when it was last judged. */
+  version?: string;
+}
 
 /** What a change would do to the runs that have tickets. */
 export class TicketCheck {
@@ -32,8 +41,7 @@ export class TicketCheck {
   private readonly trains: string[];
   private readonly fromDate: string;
   private readonly seen = new Set<string>();
-  /** With the version of its seats at which each was last judged. */
-  private readonly touched: { run: Run; soldAs: string; version?: string }[] = [];
+  private readonly touched: Touched[] = [];
   private readonly judged = new Map<string, JudgedRun>();
 
   constructor(
@@ -52,12 +60,39 @@ export class TicketCheck {
     this.fromDate = dateOf(fromDay);
   }
 
-  get runs(): JudgedRun[] {
-    return [...this.judged.values()];
+  /** Judges the runs whose seats have changed since it last looked, and gives them. */
+  async update(sql: Sql, pause: Pause): Promise<JudgedRun[]> {
+    await this.findTouched(sql, pause);
+    const stale: Touched[] = [];
+    for (const some of inChunks(this.touched, VERSIONS_PER_READ)) {
+      const versions = await readSeatVersions(
+        sql,
+        some.map(({ run }) => run.id),
+      );
+      for (const touched of some) {
+        const version = versions.get(touched.run.id) ?? '';
+        if (touched.version !== version) stale.push(touched);
+        touched.version = version;
+      }
+    }
+    const fresh: JudgedRun[] = [];
+    for (const some of inChunks(stale, RUNS_PER_READ)) {
+      const bookings = await readBookings(
+        sql,
+        some.map(({ run }) => run.id),
+      );
+      for (const { run, soldAs } of some) {
+        const sold = { run, soldAs, bookings: bookings.get(run.id) ?? [] };
+        const judged = { ...sold, ...judge(sold, this.succession.of(run), this.nowMs) };
+        this.judged.set(run.id, judged);
+        fresh.push(judged);
+        await pause();
+      }
+    }
+    return fresh;
   }
 
-  /** Looks at the runs whose seats have changed since it last looked, which at first is all. */
-  async update(sql: Sql, pause: Pause): Promise<void> {
+  private async findTouched(sql: Sql, pause: Pause): Promise<void> {
     for await (const rows of readRunRows(sql, this.trains, this.fromDate)) {
       for (const { id, train } of rows) {
         if (this.seen.has(id)) continue;
@@ -69,53 +104,30 @@ export class TicketCheck {
         await pause();
       }
     }
-    for (let start = 0; start < this.touched.length; start += RUNS_PER_READ) {
-      const some = this.touched.slice(start, start + RUNS_PER_READ);
-      const versions = await readSeatVersions(
-        sql,
-        some.map(({ run }) => run.id),
-      );
-      const stale = some.filter(({ run, version }) => version !== (versions.get(run.id) ?? ''));
-      const bookings = await readBookings(
-        sql,
-        stale.map(({ run }) => run.id),
-      );
-      for (const touched of stale) {
-        const { run, soldAs } = touched;
-        touched.version = versions.get(run.id) ?? '';
-        const sold = { run, soldAs, bookings: bookings.get(run.id) ?? [] };
-        this.judged.set(run.id, { ...sold, ...judge(sold, this.succession.of(run), this.nowMs) });
-        await pause();
+  }
+
+  /** The pinned runs that ended too long ago to be kept in memory. */
+  forgottenRunIds(): string[] {
+    const runs = [...this.before.pins.keys()].flatMap((runId) => this.before.run(runId) ?? []);
+    return runs.filter((run) => this.isForgotten(run)).map((run) => run.id);
+  }
+
+  /** The orders that the change touches, as a report lists them. */
+  orders(): Pick<ChangeReport, 'stranded' | 'disrupted'> {
+    const [stranded, disrupted] = [listed<TouchedOrder>([]), listed<TouchedOrder>([])];
+    for (const judged of this.judged.values()) {
+      const lost = new Map(judged.stranded.map(({ booking, reason }) => [booking, reason]));
+      const disruption = disruptionOf(judged);
+      for (const booking of judged.bookings) {
+        const [list, reason] = lost.has(booking)
+          ? [stranded, lost.get(booking)]
+          : [disrupted, disruption];
+        if (reason && ++list.count <= MAX_LISTED_IN_REPORT) {
+          list.items.push(touchedOrder(judged.run, booking, reason));
+        }
       }
     }
-  }
-
-  /** The pins to add, replace and drop. Any change also drops those that are no longer needed. */
-  pinChanges(): Changes {
-    const changes = noChanges();
-    for (const [runId, route] of this.before.pins) {
-      const run = this.before.runOf(route, dayOf(route.pin.date));
-      if (run && this.isForgotten(run)) changes.pins.set(runId, null);
-    }
-    for (const { run, pin } of this.judged.values()) {
-      record(changes.pins, run.id, this.before.pins.get(run.id)?.pin, pin);
-    }
-    return changes;
-  }
-
-  stranded(): TouchedOrder[] {
-    return this.runs.flatMap(({ run, stranded }) =>
-      stranded.map(({ booking, reason }) => touchedOrder(run, booking, reason)),
-    );
-  }
-
-  disrupted(): TouchedOrder[] {
-    return this.runs.flatMap((judged) => {
-      const reason = disruptionOf(judged);
-      const lost = new Set(judged.stranded.map(({ booking }) => booking));
-      const kept = reason ? judged.bookings.filter((booking) => !lost.has(booking)) : [];
-      return kept.map((booking) => touchedOrder(judged.run, booking, reason ?? ''));
-    });
+    return { stranded, disrupted };
   }
 
   private isForgotten(run: Run): boolean {

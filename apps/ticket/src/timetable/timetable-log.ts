@@ -1,5 +1,6 @@
 import { datetimeOf, type Sql } from '@railseat/mysql';
 import { type Changes, noChanges, type Pause } from '@railseat/timetable';
+import { inChunks } from './pace';
 import { type List, LISTS } from './timetable.entities';
 
 // The timetable in MySQL is a log of entries. A revision is the newest entry of each name up to it.
@@ -75,10 +76,10 @@ async function readEntries(
   changes: Changes,
   pause: Pause,
 ): Promise<Changes> {
-  for (let start = 0; start < ids.length; start += ENTRIES_PER_READ) {
+  for (const some of inChunks(ids, ENTRIES_PER_READ)) {
     const entries = await sql.rows<{ list: List; name: string; definition: string | null }>(
       'SELECT list, name, definition FROM timetable_entries WHERE id IN (?)',
-      [ids.slice(start, start + ENTRIES_PER_READ).map(({ id }) => id)],
+      [some.map(({ id }) => id)],
     );
     for (const { list, name, definition } of entries) {
       (changes[list] as Map<string, unknown>).set(name, JSON.parse(definition ?? 'null'));

@@ -49,7 +49,24 @@ export class TimetableEntryEntity {
   definition!: string | null;
 }
 
+/** A hold that a published change has disrupted, until its order has been sent word. */
+@Entity('timetable_disruptions')
+export class TimetableDisruptionEntity {
+  @PrimaryGeneratedColumn({ type: 'bigint', unsigned: true })
+  seq!: number;
+
+  @Column('varchar', { name: 'hold_id', length: 40 })
+  holdId!: string;
+
+  @Column('varchar', { name: 'run_id', length: 64 })
+  runId!: string;
+
+  @Column('varchar', { length: 255 })
+  reason!: string;
+}
+
 export const TIMETABLE_ENTITIES = [
+  TimetableDisruptionEntity,
   TimetableHeadEntity,
   TimetableRevisionEntity,
   TimetableEntryEntity,

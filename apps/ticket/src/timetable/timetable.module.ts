@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AdminController } from './admin.controller';
+import { Disruptions } from './disruptions';
 import { Importer } from './imports/importer';
 import { ImportsController } from './imports/imports.controller';
 import { PastRuns } from './past-runs';
@@ -9,7 +10,7 @@ import { TimetableStore } from './timetable-store';
 
 @Module({
   controllers: [AdminController, ImportsController],
-  providers: [TimetableStore, PastRuns, Publisher, TimetableAdmin, Importer],
+  providers: [TimetableStore, PastRuns, Publisher, Disruptions, TimetableAdmin, Importer],
   exports: [TimetableStore, PastRuns],
 })
 export class TimetableModule {}
