@@ -119,7 +119,7 @@ export class Succession {
 }
 
 function remember<Key, Value>(
-  known: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
+  known: { get(key: Key): Value | undefined; set(key: Key, value: NoInfer<Value>): unknown },
   key: Key,
   compute: () => Value,
 ): Value {
