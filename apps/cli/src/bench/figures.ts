@@ -1,5 +1,7 @@
 import type { Usage } from './usage';
 
+const MIN_SHARE_OF_PACE = 0.9;
+
 export interface ProcessFigures {
   /** Per counted request, or per row of an import. */
   readonly cpuMicroseconds: number;
@@ -52,6 +54,11 @@ export function figuresOf(
 export function againstFloor(figures: LoadFigures, percent: number): Outcome {
   const met = (figures.shareOfFloor ?? 0) >= percent / 100;
   return { ...figures, target: `${percent}% of the floor`, met };
+}
+
+/** A target that is set under a paced load is not met if that load fell short. */
+export function keptPace(perSecond: number, wantedPerSecond: number): boolean {
+  return perSecond >= MIN_SHARE_OF_PACE * wantedPerSecond;
 }
 
 export function percentile(samples: readonly number[], percent: number): number {

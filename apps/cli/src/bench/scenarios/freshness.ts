@@ -4,7 +4,7 @@ import { createConnection } from 'mysql2/promise';
 import { setTimeout as pause } from 'node:timers/promises';
 import { CliError } from '../../output';
 import type { Bench, Scenario } from '../bench';
-import { percentile } from '../figures';
+import { keptPace, percentile } from '../figures';
 import { randomTrip } from '../requests';
 import { rushLoad } from './rush';
 
@@ -23,10 +23,11 @@ export const freshness: Scenario = async (bench) => {
     '/v1/orders',
     bench.customers.order(randomTrip(() => run, bench.random)),
   );
+  const perSecond = rush.perSecond / 2;
   const delaysMs: number[] = [];
   const figures = await bench.measure({
     ...rushLoad(bench),
-    perSecond: rush.perSecond / 2,
+    perSecond,
     withoutFloor: true,
     probe: (over) => probe(bench, run.id, delaysMs, over),
   });
@@ -34,8 +35,8 @@ export const freshness: Scenario = async (bench) => {
   return {
     ...figures,
     details: { probes: delaysMs.length, commitToCacheP50Ms: p50Ms, commitToCacheP99Ms: p99Ms },
-    target: `commit to cache p99 under ${MAX_P99_MS} ms`,
-    met: p99Ms < MAX_P99_MS,
+    target: `commit to cache p99 under ${MAX_P99_MS} ms, at ${Math.round(perSecond)} orders/s`,
+    met: p99Ms < MAX_P99_MS && keptPace(figures.perSecond, perSecond),
   };
 };
 

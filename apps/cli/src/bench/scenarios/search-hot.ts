@@ -1,6 +1,6 @@
 import type { Journey } from '@railseat/timetable';
 import type { Bench, Scenario } from '../bench';
-import { againstFloor } from '../figures';
+import { againstFloor, keptPace } from '../figures';
 import { orderRequest, randomTrip, searchRequest } from '../requests';
 
 const PAIRS = 20;
@@ -33,7 +33,14 @@ export const searchHot: Scenario = async (bench) => {
       prepare: () => order,
     },
   });
-  return againstFloor(figures, 60);
+  const { target, met } = againstFloor(figures, 60);
+  const ordersPerSecond = (figures.statuses['background 201'] ?? 0) / figures.seconds;
+  return {
+    ...figures,
+    details: { ordersPerSecond },
+    target: `${target}, beside ${ORDERS_PER_SECOND} orders/s`,
+    met: met && keptPace(ordersPerSecond, ORDERS_PER_SECOND),
+  };
 };
 
 /** The ends of random trips, so a pair's chance grows with the number of its trains. */
