@@ -17,7 +17,10 @@ export function define(command: Command): void {
       const bytes = new Uint8Array(
         await response.arrayBuffer().catch(failure('The export was cut short')),
       );
-      if (file === undefined) return console.log(new TextDecoder().decode(bytes));
+      if (file === undefined) {
+        console.log(new TextDecoder().decode(bytes));
+        return;
+      }
       await writeFile(file, bytes).catch(failure(`Cannot write ${file}`));
       printResult(options, { file, bytes: bytes.length }, () => `Wrote ${file}.`);
     });

@@ -84,7 +84,7 @@ async function readUpload(path: string): Promise<Buffer<ArrayBuffer>> {
   if (bytes.length === 0) throw new CliError(`${path} is empty.`);
   if (bytes.length > MAX_FILE_BYTES)
     throw new CliError(`${path} is over the limit of ${mebibytes(MAX_FILE_BYTES)}.`);
-  return bytes as Buffer<ArrayBuffer>;
+  return bytes;
 }
 
 async function outcomeOf({ body }: Response): Promise<ImportReport> {

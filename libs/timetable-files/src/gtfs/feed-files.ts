@@ -33,7 +33,9 @@ export class FeedFiles {
     const { paths } = archive;
     const { filename } = context.options;
     const nameOf = (path: string): string => posix.basename(path).toLowerCase();
-    const folders = paths.filter((path) => nameOf(path) === 'stop_times.txt').map(posix.dirname);
+    const folders = paths
+      .filter((path) => nameOf(path) === 'stop_times.txt')
+      .map((path) => posix.dirname(path));
     if (folders.length === 0) {
       const held = paths.slice(0, MAX_NAMES_QUOTED).join(', ') || 'nothing';
       throw new UnusableFile(

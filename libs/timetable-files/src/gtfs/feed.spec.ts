@@ -203,6 +203,11 @@ describe('a GTFS feed', () => {
     expect(reading.trains).toEqual([]);
   });
 
+  it('reports a fare rule whose fare is missing', async () => {
+    const { problems } = await read(feed({ 'fare_rules.txt': 'fare_id,route_id\nlost,r' }));
+    expect(problems).toMatchObject([{ file: 'fare_rules.txt', row: 2 }]);
+  });
+
   it('blames a trip for its unreadable service', async () => {
     const { problems } = await read(
       feed({ 'calendar_dates.txt': 'service_id,date,exception_type\nweek,20270230,2' }),

@@ -37,7 +37,11 @@ export class ZoneFares {
       this.rules.set(key, rules.set(id, fare));
       if (through) fare.through.add(through);
     };
-    feed.each('fare_rules.txt', ['fare_id'], (field) => {
+    feed.each('fare_rules.txt', ['fare_id'], (field, row) => {
+      if (!fares.has(field('fare_id'))) {
+        const reason = `fare_id ${quoted(field('fare_id'))} is not in fare_attributes.txt`;
+        feed.context.findings.problems.push({ file: 'fare_rules.txt', row, reason });
+      }
       unruled.delete(field('fare_id'));
       add(
         ruleKey(field('route_id'), field('origin_id'), field('destination_id')),
@@ -124,9 +128,10 @@ export class ZoneFares {
     return least;
   }
 
-  private readAttributes(): Map<string, Omit<Fare, 'through'>> {
+  /** A fare that cannot be used is there as `undefined`. */
+  private readAttributes(): Map<string, Omit<Fare, 'through'> | undefined> {
     const { findings } = this.feed.context;
-    const fares = new Map<string, Omit<Fare, 'through'>>();
+    const fares = new Map<string, Omit<Fare, 'through'> | undefined>();
     this.feed.each('fare_attributes.txt', ['fare_id', 'price', 'currency_type'], (field, row) =>
       findings.attempt({ file: 'fare_attributes.txt', row }, () => {
         const [id, price, currency] = [
@@ -134,6 +139,7 @@ export class ZoneFares {
           field('price'),
           field('currency_type').toUpperCase(),
         ];
+        fares.set(id, undefined);
         if (!/^\d*\.?\d+$/.test(price))
           throw new UnusableValue(`price ${quoted(price)} is not a number`);
         if (!/^[A-Z]{3}$/.test(currency))
