@@ -20,7 +20,10 @@ export function describeImport(report: ImportReport): string {
 }
 
 export function describeRefusal({ detail, errors = [], report }: ImportProblem): string {
-  if (report) return printable([detail, ...details(report, 'Faults'), 'Nothing was changed.']);
+  if (report) {
+    const hint = report.faults.count > 0 ? ' --skip-invalid imports the rest.' : '';
+    return printable([detail, ...details(report, 'Faults'), `Nothing was changed.${hint}`]);
+  }
   // The query's parameters are the command's flags.
   const flagOf = (pointer: string): string =>
     pointer.replace('/', '--').replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
@@ -35,10 +38,11 @@ const printable = (lines: readonly string[]): string =>
   lines.map((line) => line.replace(/\p{Cc}/gu, '?')).join('\n');
 
 function details(report: ImportReport, faultsTitle: string): string[] {
+  const tense = report.published ? '' : 'to be ';
   return [
-    ...difference('Trains', report.trains),
-    ...difference('Stations', report.stations),
-    ...difference('Consists', report.consists),
+    ...difference('Trains', report.trains, tense),
+    ...difference('Stations', report.stations, tense),
+    ...difference('Consists', report.consists, tense),
     ...section(
       'Notes',
       { count: report.notes.length, items: report.notes },
@@ -54,16 +58,16 @@ function details(report: ImportReport, faultsTitle: string): string[] {
   ];
 }
 
-function difference(title: string, { unchanged, ...lists }: Difference): string[] {
+function difference(title: string, { unchanged, ...lists }: Difference, tense: string): string[] {
   const changes = Object.entries(lists).filter(([, { count }]) => count > 0);
   if (changes.length === 0 && unchanged === 0) return [];
   const counts = [
-    ...changes.map(([what, { count }]) => `${count} ${what}`),
+    ...changes.map(([what, { count }]) => `${count} ${tense}${what}`),
     `${unchanged} unchanged`,
   ];
   const names = changes.map(([what, { count, items }]) => {
     const more = count > MAX_NAMES_LISTED ? ', …' : '';
-    return `  ${what}: ${items.slice(0, MAX_NAMES_LISTED).join(', ')}${more}`;
+    return `  ${tense}${what}: ${items.slice(0, MAX_NAMES_LISTED).join(', ')}${more}`;
   });
   return [`${title}: ${counts.join(', ')}`, ...names];
 }

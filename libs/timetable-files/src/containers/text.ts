@@ -17,7 +17,7 @@ export function decodeText(bytes: Buffer, file: string, context: ReadContext): s
   const encoding = found.replace(/^(ascii|utf-8-sig)$/i, 'utf-8');
   if (stated === undefined && !SAFE_TO_DETECT.test(encoding)) {
     throw new UnusableFile(
-      `${file} is not UTF-8, and its character set is uncertain. Save it as UTF-8, or name the set: it looks like --encoding ${encoding}.`,
+      `${file} is not UTF-8, and its character set is uncertain. Save it as UTF-8, or name the set with --encoding and check the names with --dry-run. It may be ${encoding}; Excel in Western Europe writes windows-1252.`,
     );
   }
   if (!encodingExists(encoding))
