@@ -84,8 +84,10 @@ async function mergeTrains(merge: Merge): Promise<Set<string>> {
 
 /** A train that is skipped for a fault is not one that the file lacks. */
 function removeOthers({ draft, findings }: Merge, numbers: ReadonlySet<string>): void {
-  const skipped = new Set(findings.faults.flatMap((fault) => fault.train?.split('/') ?? []));
-  for (const fault of findings.faults) skipped.add(fault.train ?? '');
+  // A reader's fault can name a train as its file does, as in C2901/C2904.
+  const skipped = new Set(
+    findings.faults.flatMap(({ train = '' }) => [train, ...train.split('/')]),
+  );
   for (const [number, { definition }] of draft.base.trains) {
     const listed = numbers.has(number) || namesOf(definition).some((name) => skipped.has(name));
     if (!listed) draft.removeTrain(number);
