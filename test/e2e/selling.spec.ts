@@ -91,7 +91,11 @@ describe('G35', () => {
         },
       ],
     });
-    expect(order.tickets[0].passenger).toEqual({ name: 'Test Rider', documentId: '******01' });
+    expect(order.tickets[0].passenger).toEqual({
+      name: 'Test Rider',
+      documentId: '******01',
+      type: 'adult',
+    });
     expect(await shop.reload(order)).toEqual(order);
     const map = await stack.ticket.get(`/v1/runs/${runId}/seats?fromStop=1&toStop=4`);
     expect(map.body.seats.filter((seat: any) => !seat.available)).toMatchObject([

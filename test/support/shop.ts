@@ -46,6 +46,9 @@ export const rider = (seatClass = 'second') => ({
 export interface BuyOptions extends CallOptions {
   /** Passengers, or just their classes. */
   riders?: (string | object)[];
+  path?: string;
+  /** Further fields of the body. */
+  fields?: object;
   /** Which copy of `order` to call. */
   copy?: number;
 }
@@ -85,8 +88,8 @@ export class Shop {
   async buy(runId: string, fromStop: number, toStop: number, options: BuyOptions = {}) {
     const { riders = ['second'], copy = 0, customer = randomUUID(), key = randomUUID() } = options;
     const passengers = riders.map((one) => (typeof one === 'string' ? rider(one) : one));
-    const body = { runId, fromStop, toStop, passengers };
-    const answer = await this.stack.orders[copy]!.post('/v1/orders', body, {
+    const body = { runId, fromStop, toStop, passengers, ...options.fields };
+    const answer = await this.stack.orders[copy]!.post(options.path ?? '/v1/orders', body, {
       ...options,
       customer,
       key,
@@ -100,6 +103,34 @@ export class Shop {
     const answer = await this.buy(...purchase);
     if (answer.status !== 201) throw new Error(JSON.stringify(answer.body));
     return answer.body;
+  }
+
+  async paidOrder(...purchase: Parameters<Shop['buy']>) {
+    return (await this.pay(await this.order(...purchase))).body;
+  }
+
+  /** Joins the waitlist. The entry's order, once it has one, has the entry's id. */
+  wait(runId: string, fromStop: number, toStop: number, options: BuyOptions = {}) {
+    return this.buy(runId, fromStop, toStop, { ...options, path: '/v1/waitlist' });
+  }
+
+  async entry(entry: { id: string }) {
+    return (await this.stack.order.get(`/v1/waitlist/${entry.id}`, this.ownerOf(entry))).body;
+  }
+
+  /** By default, every ticket that the order has. */
+  refund(order: any, fields = {}, options: CallOptions = {}) {
+    return this.afterSale('refunds', order, fields, options);
+  }
+
+  change(order: any, fields: object, options: CallOptions = {}) {
+    return this.afterSale('changes', order, { class: 'second', ...fields }, options);
+  }
+
+  private afterSale(route: string, order: any, fields: object, options: CallOptions) {
+    const body = { ticketIds: order.tickets.map((ticket: any) => ticket.id), ...fields };
+    const call = { ...this.ownerOf(order), key: randomUUID(), ...options };
+    return this.stack.order.post(`/v1/orders/${order.id}/${route}`, body, call);
   }
 
   /** The options that call as the order's customer. */

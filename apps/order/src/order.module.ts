@@ -2,6 +2,8 @@ import { Module } from '@nestjs/common';
 import { AuditController, Auditor, ServiceModule } from '@railseat/http';
 import { DatabaseModule } from '@railseat/mysql';
 import { OrderAuditor } from './audit/order-auditor';
+import { Changer } from './changes/changer';
+import { ChangesController } from './changes/changes.controller';
 import { Documents } from './orders/documents';
 import { OrderDesk } from './orders/order-desk';
 import { OrderPlacer } from './orders/order-placer';
@@ -9,23 +11,39 @@ import { OrderStore } from './orders/order-store';
 import { OrdersController } from './orders/orders.controller';
 import { Cashier } from './payments/cashier';
 import { PaymentsController } from './payments/payments.controller';
+import { Refunder } from './refunds/refunder';
+import { RefundsController } from './refunds/refunds.controller';
 import { orderSchema } from './schema';
 import { Settler } from './settlement/settler';
 import { Sweeper } from './settlement/sweeper';
 import { TicketService } from './ticket-service/ticket-service';
+import { WaitingParties } from './waitlist/waiting-parties';
+import { Waitlist } from './waitlist/waitlist';
+import { WaitlistController } from './waitlist/waitlist.controller';
 
 @Module({
   imports: [ServiceModule, DatabaseModule.forRoot(orderSchema)],
-  controllers: [OrdersController, PaymentsController, AuditController],
+  controllers: [
+    OrdersController,
+    PaymentsController,
+    RefundsController,
+    ChangesController,
+    WaitlistController,
+    AuditController,
+  ],
   providers: [
     Cashier,
+    Changer,
     Documents,
     OrderDesk,
     OrderPlacer,
     OrderStore,
+    Refunder,
     Settler,
     Sweeper,
     TicketService,
+    WaitingParties,
+    Waitlist,
     { provide: Auditor, useClass: OrderAuditor },
   ],
 })

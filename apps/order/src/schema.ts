@@ -2,9 +2,15 @@ import { CreateOutbox1798000000000, OutboxEntity, type Schema } from '@railseat/
 import { CreateOrders1798000001000 } from './migrations/create-orders';
 import { OrderEntity } from './orders/order.entity';
 import { PaymentEntity, RefundEntity } from './payments/payment.entity';
+import { CreateWaitingParties1798000002000 } from './migrations/create-waiting-parties';
+import { WaitingPartyEntity } from './waitlist/waiting-party.entity';
 
 export const orderSchema: Schema = {
   service: 'order',
-  entities: [OutboxEntity, OrderEntity, PaymentEntity, RefundEntity],
-  migrations: [CreateOutbox1798000000000, CreateOrders1798000001000],
+  entities: [OutboxEntity, OrderEntity, PaymentEntity, RefundEntity, WaitingPartyEntity],
+  migrations: [
+    CreateOutbox1798000000000,
+    CreateOrders1798000001000,
+    CreateWaitingParties1798000002000,
+  ],
 };

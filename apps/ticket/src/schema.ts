@@ -1,11 +1,13 @@
 import { CreateOutbox1798000000000, OutboxEntity, type Schema } from '@railseat/mysql';
-import { HoldEntity, HoldNoticeEntity, HoldReviewEntity } from './holds/hold.entity';
+import { HoldEntity, HolderEntity, HoldNoticeEntity, HoldReviewEntity } from './holds/hold.entity';
 import { RunEntity } from './holds/run.entity';
 import { CreateInventory1798000002000 } from './migrations/create-inventory';
 import { CreateTimetable1798000001000 } from './migrations/create-timetable';
 import { IndexRunsByTrain1798000003000 } from './migrations/index-runs-by-train';
 import { SeatPageEntity } from './seat-cache/seat-page.entity';
 import { TIMETABLE_ENTITIES } from './timetable/timetable.entities';
+import { CreateWaitlist1798000004000 } from './migrations/create-waitlist';
+import { EntryEntity, QueuePlaceEntity } from './waitlist/entry.entity';
 
 export const ticketSchema: Schema = {
   service: 'ticket',
@@ -17,11 +19,15 @@ export const ticketSchema: Schema = {
     HoldEntity,
     HoldNoticeEntity,
     HoldReviewEntity,
+    HolderEntity,
+    EntryEntity,
+    QueuePlaceEntity,
   ],
   migrations: [
     CreateOutbox1798000000000,
     CreateTimetable1798000001000,
     CreateInventory1798000002000,
     IndexRunsByTrain1798000003000,
+    CreateWaitlist1798000004000,
   ],
 };

@@ -4,6 +4,7 @@ import { DatabaseModule } from '@railseat/mysql';
 import { AuditModule } from './audit/audit.module';
 import { HoldsModule } from './holds/holds.module';
 import { ReconcileModule } from './reconcile/reconcile.module';
+import { PolicyModule } from './policy/policy.module';
 import { ticketSchema } from './schema';
 import { SearchModule } from './search/search.module';
 import { TimetableModule } from './timetable/timetable.module';
@@ -12,6 +13,7 @@ import { TimetableModule } from './timetable/timetable.module';
   imports: [
     ServiceModule,
     DatabaseModule.forRoot(ticketSchema),
+    PolicyModule,
     TimetableModule,
     HoldsModule,
     SearchModule,

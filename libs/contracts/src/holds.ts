@@ -1,5 +1,5 @@
-import type { BerthLevel, Stretch } from '@railseat/seating';
-import type { Refusal } from './refusal';
+import type { BerthLevel, Stretch, Traveller } from '@railseat/seating';
+import type { Money } from './money';
 
 export const MAX_PASSENGERS = 9;
 export const MAX_RUN_ID_LENGTH = 64;
@@ -7,24 +7,76 @@ export const MAX_CLASS_LENGTH = 64;
 
 export type HoldStatus = 'held' | 'confirmed' | 'cancelled' | 'expired';
 
+/** An order starts with an `order` or a `waitlist` hold, and gains one for each change. */
+export type HoldKind = 'order' | 'waitlist' | 'change';
+
+export const PASSENGER_TYPES = ['adult', 'child', 'student'] as const;
+export type PassengerType = (typeof PASSENGER_TYPES)[number];
+
 export interface HoldRef {
-  /** The same as its order's. */
+  /** An order's first hold has the order's id. */
   readonly id: string;
   readonly runId: string;
+}
+
+export interface Rider extends Traveller {
+  readonly documentHash: string;
+  readonly type: PassengerType;
 }
 
 export interface HoldRequest extends HoldRef, Stretch {
   readonly customerId: string;
   /** Tells a repeat of this request from another one under the same id. */
   readonly fingerprint: string;
-  readonly passengers: readonly { readonly class: string; readonly documentHash: string }[];
+  readonly passengers: readonly Rider[];
+  readonly expectedTotal?: Money;
+  readonly allowSeatChanges?: boolean;
+  /** Makes it a change. */
+  readonly replaces?: Replaced;
+  /** Answers with the hold that it would be, and creates nothing. */
+  readonly dryRun?: boolean;
+}
+
+/** The order's first hold, and the positions in its passenger list of those who change. */
+export interface Replaced extends HoldRef {
+  readonly passengers: readonly number[];
 }
 
 export type HoldDecision = HoldRef &
   (
     | { readonly action: 'confirm'; readonly paymentId: string }
-    | { readonly action: 'cancel' | 'expire' }
+    // `abandon` is for a hold without an order. It does not count as the customer's cancellation.
+    | { readonly action: 'cancel' | 'expire' | 'abandon' }
   );
+
+export interface ReturnRequest {
+  readonly operationId: string;
+  /** Every hold of the order, each with the passengers whose seats in it are given back. */
+  readonly holds: readonly (HoldRef & { readonly passengers: readonly number[] })[];
+  readonly dryRun?: boolean;
+}
+
+export interface ReturnReceipt {
+  readonly fee: number;
+  readonly amount: number;
+  readonly holds: readonly HoldView[];
+  readonly replayed: boolean;
+}
+
+/** Why a paid allocation no longer owns its seat. All but `changed` bring its fare back, less the fee. */
+export interface Returned {
+  readonly reason: 'refund' | 'changed' | 'disruption';
+  readonly fee: number;
+  /** The refund or the change. */
+  readonly operationId?: string;
+}
+
+export interface ChangeTerms {
+  readonly replaces: Replaced;
+  readonly fee: number;
+  /** New fares, less old fares, plus the fee. What is above zero is due; what is below is returned. */
+  readonly balance: number;
+}
 
 export interface StopCall {
   readonly stop: number;
@@ -40,7 +92,7 @@ export interface Itinerary {
 }
 
 export interface AllocationView extends Stretch {
-  /** A position in the request's passenger list. */
+  /** A position in the order's passenger list. */
   readonly passenger: number;
   readonly class: string;
   readonly coach: string;
@@ -48,13 +100,19 @@ export interface AllocationView extends Stretch {
   readonly seat: string | null;
   readonly berth?: BerthLevel;
   readonly amount: number;
+  /** Missing if there was no wish. */
+  readonly wishMet?: boolean;
+  readonly returned?: Returned;
   /** Missing once the run has left the timetable. */
   readonly itinerary?: Itinerary;
 }
 
 /** A hold's whole state. Of two views, the one with the higher version is the later. */
 export interface HoldView extends HoldRef {
+  readonly kind: HoldKind;
   readonly version: number;
+  readonly fingerprint: string;
+  readonly change?: ChangeTerms;
   readonly status: HoldStatus;
   readonly createdAt: string;
   readonly expiresAt: string;
@@ -82,20 +140,6 @@ export interface HoldNotice {
   readonly hold: HoldView;
 }
 
-/** What `order` may ask of `ticket`. Every call is safe to repeat, on any copy. */
-interface TicketCalls {
-  'holds.create': (requests: readonly HoldRequest[]) => (HoldView | Refusal)[];
-  'holds.decide': (decisions: readonly HoldDecision[]) => (HoldView | Refusal)[];
-  'holds.get': (ids: readonly string[]) => HoldView[];
-  /** Holds old enough to have their order by now; by default, those not yet reviewed. */
-  'holds.list': (page: { readonly afterSeq?: number }) => HoldListing;
-  'holds.reviewed': (progress: { readonly throughSeq: number }) => null;
-  /** Holds that changed without `order` asking. */
-  'notices.list': (page: { readonly afterSeq: number }) => HoldNotice[];
-  'notices.handled': (seqs: readonly number[]) => null;
-  ping: (nothing: null) => null;
+export function orderIdOfHold(hold: Pick<HoldView, 'id' | 'change'>): string {
+  return hold.change?.replaces.id ?? hold.id;
 }
-
-export type TicketCall = keyof TicketCalls;
-export type TicketRequest<Call extends TicketCall> = Parameters<TicketCalls[Call]>[0];
-export type TicketReply<Call extends TicketCall> = ReturnType<TicketCalls[Call]>;

@@ -6,3 +6,5 @@ export * from './money';
 export * from './orders';
 export * from './refusal';
 export * from './search';
+export * from './ticket-calls';
+export * from './waitlist';

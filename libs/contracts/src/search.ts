@@ -1,4 +1,4 @@
-import { BERTH_LEVELS } from '@railseat/seating';
+import { BERTH_LEVELS, SEAT_POSITIONS } from '@railseat/seating';
 import { z } from 'zod';
 import { moneySchema } from './money';
 
@@ -16,6 +16,12 @@ export const berthSchema = z.enum(BERTH_LEVELS);
 const classOfferSchema = z.object({
   class: z.string(),
   available: z.int(),
+  seatChanges: z
+    .object({ count: z.int(), atStops: z.array(z.int()) })
+    .optional()
+    .describe(
+      'When no seat is free for the whole stretch: the trip with the fewest changes of seat',
+    ),
   price: moneySchema.describe('In a sleeper class, the price of the cheapest berth level'),
   berths: z
     .array(z.object({ berth: berthSchema, available: z.int(), price: moneySchema }))
@@ -84,7 +90,7 @@ export const seatMapSchema = z.object({
       class: z.string(),
       row: z.int(),
       letter: z.string().optional(),
-      position: z.enum(['window', 'middle', 'aisle']).optional(),
+      position: z.enum(SEAT_POSITIONS).optional(),
       berth: berthSchema.optional(),
       available: z.boolean(),
     }),

@@ -1,10 +1,17 @@
 import { applyDecorators, createParamDecorator } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth } from '@nestjs/swagger';
-import { refuse } from '@railseat/contracts';
+import { invalid, refuse } from '@railseat/contracts';
 import type { FastifyInstance, FastifyRequest, onRequestAsyncHookHandler } from 'fastify';
 import { RefusalException } from './problems';
-import { type Caller, createTokenVerifier, type TokenVerifier } from './tokens';
+import {
+  AGENCY_SEPARATOR,
+  type Caller,
+  CALLER_ID,
+  createTokenVerifier,
+  MAX_CALLER_ID_LENGTH,
+  type TokenVerifier,
+} from './tokens';
 
 /** `customer` is any valid token. `admin` and `payments` are scopes. */
 export type Audience = 'public' | 'customer' | 'admin' | 'payments';
@@ -55,6 +62,20 @@ function authenticate(verify: TokenVerifier, audience: Audience): onRequestAsync
     if (audience !== 'customer' && !caller.scopes.includes(audience)) {
       throw new RefusalException(refuse('forbidden', `The token needs the scope ${audience}`));
     }
-    (request as AuthenticatedRequest).caller = caller;
+    const client = audience === 'customer' ? request.headers['on-behalf-of'] : undefined;
+    (request as AuthenticatedRequest).caller =
+      client === undefined ? caller : clientOf(caller, String(client));
   };
+}
+
+/** An agency's customers are its own: they are not the railway's customers of the same id. */
+function clientOf(agency: Caller, client: string): Caller {
+  if (!agency.scopes.includes('agency')) {
+    throw new RefusalException(refuse('forbidden', 'On-Behalf-Of needs the scope agency'));
+  }
+  if (!CALLER_ID.test(client)) {
+    const detail = `must be 1 to ${MAX_CALLER_ID_LENGTH} characters, without ${AGENCY_SEPARATOR}`;
+    throw new RefusalException(invalid([{ pointer: '/On-Behalf-Of', detail }]));
+  }
+  return { id: `${agency.id}${AGENCY_SEPARATOR}${client}`, scopes: [] };
 }

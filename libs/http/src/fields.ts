@@ -5,6 +5,7 @@ import {
   IsIn,
   isISO8601,
   IsObject,
+  isRFC3339,
   Matches,
   ValidateBy,
   ValidateIf,
@@ -100,9 +101,39 @@ export function ListField(
   maxItems: number,
   options: FieldOptions = {},
 ): PropertyDecorator {
-  const fits = (value: unknown): boolean =>
-    Array.isArray(value) && value.length >= 1 && value.length <= maxItems;
-  const check = satisfying(`must be a list of 1 to ${maxItems} items`, fits);
-  const schema = { type, isArray: true, minItems: 1, maxItems };
+  const minItems = options.optional ? 0 : 1;
+  const fits = (value: unknown): boolean => isListOfUpTo(maxItems, value, minItems);
+  const check = satisfying(`must be a list of ${minItems} to ${maxItems} items`, fits);
+  const schema = { type, isArray: true, minItems, maxItems };
   return field(options, schema, check, Reflect.metadata(NESTED_TYPE, type));
+}
+
+export function TextListField(
+  maxLength: number,
+  maxItems: number,
+  options: FieldOptions = {},
+): PropertyDecorator {
+  const fits = (value: unknown): boolean =>
+    isListOfUpTo(maxItems, value) &&
+    new Set(value).size === value.length &&
+    value.every((item) => typeof item === 'string' && item.length <= maxLength);
+  const check = satisfying(`must be a list of 1 to ${maxItems} different ids`, fits);
+  return field(
+    options,
+    { type: String, isArray: true, minItems: 1, maxItems, uniqueItems: true },
+    check,
+  );
+}
+
+export function InstantField(options: FieldOptions = {}): PropertyDecorator {
+  const isInstant = (value: unknown): boolean =>
+    isRFC3339(value) &&
+    isISO8601(value, { strict: true }) &&
+    !Number.isNaN(Date.parse(value as string));
+  const check = satisfying('must be an RFC 3339 time with an offset', isInstant);
+  return field(options, { type: String, format: 'date-time' }, check);
+}
+
+function isListOfUpTo(maxItems: number, value: unknown, minItems = 1): value is unknown[] {
+  return Array.isArray(value) && value.length >= minItems && value.length <= maxItems;
 }

@@ -18,9 +18,14 @@ const documentHeader: ParameterDecorator = (target, method) => {
     ApiHeader({ name: 'Idempotency-Key', required: true })(target, method, descriptor);
 };
 
+/** The header's value. With `?dryRun=true` nothing is created, so it may be left out and is then empty. */
 export const IdempotencyKey = createParamDecorator(
-  (_, context) => {
-    const key = context.switchToHttp().getRequest<FastifyRequest>().headers['idempotency-key'];
+  (options: { readonly unlessDryRun: true } | undefined, context) => {
+    const { headers, query } = context
+      .switchToHttp()
+      .getRequest<FastifyRequest<{ Querystring: { dryRun?: string } }>>();
+    if (options?.unlessDryRun && query.dryRun === 'true') return '';
+    const key = headers['idempotency-key'];
     if (typeof key !== 'string' || key === '') {
       const detail = 'Send an Idempotency-Key header, and the same one with every retry';
       throw new RefusalException(refuse('idempotency-key-missing', detail));

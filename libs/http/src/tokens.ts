@@ -15,7 +15,12 @@ type Claims = Readonly<Record<string, unknown>>;
 export type TokenVerifier = (token: string) => Promise<Caller | undefined>;
 
 export const MAX_CALLER_ID_LENGTH = 128;
-const CALLER_ID = new RegExp(`^[^\\p{Cc}\\p{Cs}]{1,${MAX_CALLER_ID_LENGTH}}$`, 'u');
+/** Joins an agency's id to that of its customer. No id may hold it, so none can pass for such a pair. */
+export const AGENCY_SEPARATOR = '>';
+export const CALLER_ID = new RegExp(
+  `^[^${AGENCY_SEPARATOR}\\p{Cc}\\p{Cs}]{1,${MAX_CALLER_ID_LENGTH}}$`,
+  'u',
+);
 
 export function createTokenVerifier(env: NodeJS.ProcessEnv = process.env): TokenVerifier {
   const { jwtSecret, jwksUrl, jwtIssuer, jwtAudience } = readSettings(

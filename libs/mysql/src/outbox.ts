@@ -27,7 +27,7 @@ export class OutboxEntity {
   @Column('varchar', { length: 64 })
   type!: string;
 
-  @Column('text')
+  @Column('mediumtext')
   payload!: string;
 
   @Column('datetime', { name: 'created_at', precision: 3 })
@@ -43,7 +43,7 @@ export class CreateOutbox1798000000000 implements MigrationInterface {
         topic varchar(64) NOT NULL,
         event_key varchar(64) NOT NULL,
         type varchar(64) NOT NULL,
-        payload text NOT NULL,
+        payload mediumtext NOT NULL,
         created_at datetime(3) NOT NULL
       )`);
   }

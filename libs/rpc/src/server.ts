@@ -1,8 +1,19 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
-import { type TcpContext, type TcpOptions, Transport } from '@nestjs/microservices';
+import {
+  MessagePattern,
+  Payload,
+  type TcpContext,
+  type TcpOptions,
+  Transport,
+} from '@nestjs/microservices';
+import type { TicketCall, TicketReply } from '@railseat/contracts';
 import { log, readSettings, setting } from '@railseat/runtime';
 import { hash, timingSafeEqual } from 'node:crypto';
 import { type Envelope, PromptSocket, rpcSecret } from './wire';
+
+export const Call = (pattern: TicketCall): MethodDecorator => MessagePattern(pattern);
+export const CallBody = (): ParameterDecorator => Payload('body');
+export type Reply<Name extends TicketCall> = Promise<TicketReply<Name>>;
 
 export function rpcServerOptions(host: string): TcpOptions {
   const { rpcPort } = readSettings({ rpcPort: setting.port().default(3011) });

@@ -1,104 +1,124 @@
-import type { Layout, Seat } from './layout';
+import { type FreeSeat, seatGroup } from './group-choice';
+import type { Seat, SeatPool } from './layout';
 import type { Occupancy } from './occupancy';
+import { type TripPart, tripWithSeatChanges } from './seat-changes';
 import type { Stretch } from './stretch';
-
-export interface Traveller {
-  readonly class: string;
-}
+import { meets, type Traveller, type Wish } from './wish';
 
 export interface ChoiceContext {
-  readonly layout: Layout;
+  readonly pool: SeatPool;
   readonly occupancy: Occupancy;
   readonly stretch: Stretch;
   /** From 0 to 1: where in the train ties are broken from. Rival choosers should differ in it. */
   readonly start: number;
+  /** How often a traveller may change seats on the way, when no seat is free for all of it. */
+  readonly maxSeatChanges?: number;
 }
 
-interface FreeSeat {
-  readonly seat: Seat;
-  readonly slack: number;
+export interface Placement extends TripPart {
+  /** A position in the list of travellers. */
+  readonly traveller: number;
 }
+
+export type NoSeats = 'sold-out' | 'wish-unmet';
 
 /**
- * One seat per traveller, in their order, or undefined if a class has too few. Each class's
- * travellers sit as close together as they can, in the seats that the stretch fits most tightly,
- * which keeps long gaps whole for long journeys.
+ * Places every traveller or none. Each class's travellers sit as close together as they can, in the
+ * seats that the stretch fits most tightly, which keeps long gaps whole for long journeys.
  */
 export function chooseSeats(
   context: ChoiceContext,
   travellers: readonly Traveller[],
-): Seat[] | undefined {
-  const groups = new Map<string, Seat[]>();
-  const chosen: Seat[] = [];
-  for (const { class: seatClass } of travellers) {
-    let group = groups.get(seatClass);
-    if (!group) {
-      const size = travellers.filter((other) => other.class === seatClass).length;
-      const seats = context.layout.seatsOf(seatClass);
-      group = size === 1 ? tightestSeat(context, seats) : closestGroup(context, seats, size);
-      groups.set(seatClass, group);
+): Placement[] | NoSeats {
+  const tripsByClass = new Map<string, TripPart[][]>();
+  const placements: Placement[] = [];
+  for (const [traveller, { class: seatClass }] of travellers.entries()) {
+    let trips = tripsByClass.get(seatClass);
+    if (!trips) {
+      const wishes = travellers
+        .filter((other) => other.class === seatClass)
+        .map(({ wish }) => wish);
+      const found = tripsOf(context, context.pool.seatsOf(seatClass), wishes);
+      if (typeof found === 'string') return found;
+      tripsByClass.set(seatClass, (trips = found));
     }
-    const seat = group.shift();
-    if (!seat) return undefined;
-    chosen.push(seat);
+    for (const { seat, fromStop, toStop } of trips.shift() ?? []) {
+      placements.push({ traveller, seat, fromStop, toStop });
+    }
   }
-  return chosen;
+  return placements;
 }
 
+type Wishes = readonly (Wish | undefined)[];
+
+function tripsOf(
+  context: ChoiceContext,
+  seats: readonly Seat[],
+  wishes: Wishes,
+): TripPart[][] | NoSeats {
+  const { fromStop, toStop } = context.stretch;
+  const chosen =
+    wishes.length === 1 && !wishes[0]
+      ? tightestSeat(context, seats)
+      : wholeSeats(context, seats, wishes);
+  if (typeof chosen !== 'string') return chosen.map((seat) => [{ seat, fromStop, toStop }]);
+  return (context.maxSeatChanges ? splitTrips(context, seats, wishes) : undefined) ?? chosen;
+}
+
+/** The common case, which can stop at the first perfect fit. */
 function tightestSeat(
   { occupancy, stretch, start }: ChoiceContext,
   seats: readonly Seat[],
-): Seat[] {
+): Seat[] | NoSeats {
   const first = Math.floor(start * seats.length);
-  let best: Seat[] = [];
+  let best: Seat | undefined;
   let bestSlack = Infinity;
   for (let step = 0; step < seats.length && bestSlack > 0; step++) {
     const seat = seats[(first + step) % seats.length] as Seat;
     const slack = occupancy.slack(seat.index, stretch);
     if (slack < 0 || slack >= bestSlack) continue;
-    best = [seat];
+    best = seat;
     bestSlack = slack;
   }
-  return best;
+  return best ? [best] : 'sold-out';
 }
 
-/** The best run of `size` free seats that follow one another in the layout. */
-function closestGroup(
+function wholeSeats(
   { occupancy, stretch, start }: ChoiceContext,
   seats: readonly Seat[],
-  size: number,
-): Seat[] {
+  wishes: Wishes,
+): Seat[] | NoSeats {
   const free: FreeSeat[] = [];
   for (const seat of seats) {
     const slack = occupancy.slack(seat.index, stretch);
     if (slack >= 0) free.push({ seat, slack });
   }
-  const groupCount = free.length - size + 1;
-  const first = Math.floor(start * groupCount);
-  let best = { from: 0, to: 0, cost: Infinity };
-  for (let step = 0; step < groupCount; step++) {
-    const from = (first + step) % groupCount;
-    const cost = costOf(free, from, from + size);
-    if (cost < best.cost) best = { from, to: from + size, cost };
+  if (free.length < wishes.length) return 'sold-out';
+  return seatGroup(free, wishes, start) ?? 'wish-unmet';
+}
+
+/** Each trip takes one seat of every leg, so this fails only if some leg has too few. */
+function splitTrips(
+  context: ChoiceContext,
+  seats: readonly Seat[],
+  wishes: Wishes,
+): TripPart[][] | undefined {
+  const occupancy = context.occupancy.fork();
+  const trips: TripPart[][] = [];
+  for (const required of [true, false]) {
+    for (const [traveller, wish] of wishes.entries()) {
+      if (Boolean(wish?.required) !== required) continue;
+      const allowed = required ? seats.filter((seat) => meets(seat, wish)) : seats;
+      const trip = tripWithSeatChanges(
+        occupancy,
+        allowed,
+        context.stretch,
+        context.maxSeatChanges ?? 0,
+      );
+      if (!trip) return undefined;
+      for (const part of trip) occupancy.take(part.seat.index, part);
+      trips[traveller] = trip;
+    }
   }
-  return free.slice(best.from, best.to).map(({ seat }) => seat);
-}
-
-/** Each of distance, slack and the seats in between outweighs everything after it. */
-const WEIGHT = 2 ** 14;
-
-function costOf(free: readonly FreeSeat[], from: number, to: number): number {
-  const first = (free[from] as FreeSeat).seat;
-  const last = (free[to - 1] as FreeSeat).seat;
-  const between = last.index - first.index + 1 - (to - from);
-  let slack = 0;
-  for (let at = from; at < to; at++) slack += (free[at] as FreeSeat).slack;
-  return (distanceOf(first, last, between) * WEIGHT + slack) * WEIGHT + between;
-}
-
-/** 0 is side by side, 1 is neighbouring rows, then more rows of one coach, then anywhere. */
-function distanceOf(first: Seat, last: Seat, seatsBetween: number): number {
-  if (first.coach !== last.coach) return WEIGHT + seatsBetween;
-  const rowsApart = last.row - first.row;
-  return rowsApart === 0 && seatsBetween > 0 ? 1 : rowsApart;
+  return trips;
 }

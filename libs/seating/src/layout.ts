@@ -2,9 +2,14 @@ import type { BerthLevel, Coach } from './coach';
 
 export const MAX_SEATS = 5000;
 
+export const SEAT_POSITIONS = ['window', 'middle', 'aisle'] as const;
+export type SeatPosition = (typeof SEAT_POSITIONS)[number];
+
 export interface Seat {
-  /** The position in the layout, by which masks and allocations refer to the seat. */
+  /** What masks and allocations call the seat. */
   readonly index: number;
+  /** Its place in the train, from the front. That is its index too, unless coaches were replaced. */
+  readonly order: number;
   readonly class: string;
   readonly coach: string;
   /** Null for a standing place. */
@@ -12,11 +17,11 @@ export interface Seat {
   /** The row or bay, counted from 1 within the coach. */
   readonly row: number;
   readonly letter?: string;
-  readonly position?: 'window' | 'middle' | 'aisle';
+  readonly position?: SeatPosition;
   readonly berth?: BerthLevel;
 }
 
-type Place = Omit<Seat, 'index' | 'class' | 'coach'>;
+type Place = Omit<Seat, 'index' | 'order' | 'class' | 'coach'>;
 
 /** How far the sections so far have taken a coach's rows and numbers. */
 interface Numbering {
@@ -24,30 +29,23 @@ interface Numbering {
   numbers: number;
 }
 
-/** Every seat of a train, in the order of its coach list. */
-export class Layout {
-  readonly seats: readonly Seat[];
+const NO_BERTHS: ReadonlyMap<BerthLevel, readonly Seat[]> = new Map();
+
+/** Some seats of a train, in its order, by class and berth level. */
+export class SeatPool {
   /** In order of first appearance. */
   readonly classes: readonly string[];
   private readonly byClass = new Map<string, Seat[]>();
   private readonly byBerth = new Map<string, Map<BerthLevel, Seat[]>>();
 
-  constructor(readonly coaches: readonly Coach[]) {
-    const seats: Seat[] = [];
-    const numberings = new Map<string, Numbering>();
-    for (const section of coaches) {
-      const numbering = numberings.get(section.number) ?? { rows: 0, numbers: 0 };
-      numberings.set(section.number, numbering);
-      const ofClass = this.byClass.get(section.class) ?? [];
-      this.byClass.set(section.class, ofClass);
-      for (const place of placesOf(section, numbering)) {
-        const seat = { index: seats.length, class: section.class, coach: section.number, ...place };
-        seats.push(seat);
-        ofClass.push(seat);
-        if (seat.berth) this.addBerth(seat, seat.berth);
-      }
+  constructor(readonly seats: readonly Seat[]) {
+    for (const seat of seats) {
+      addTo(this.byClass, seat.class, seat);
+      if (!seat.berth) continue;
+      const levels = this.byBerth.get(seat.class) ?? new Map<BerthLevel, Seat[]>();
+      this.byBerth.set(seat.class, levels);
+      addTo(levels, seat.berth, seat);
     }
-    this.seats = seats;
     this.classes = [...this.byClass.keys()];
   }
 
@@ -59,21 +57,58 @@ export class Layout {
   berthsOf(seatClass: string): ReadonlyMap<BerthLevel, readonly Seat[]> {
     return this.byBerth.get(seatClass) ?? NO_BERTHS;
   }
+}
+
+/** Every seat of a train. */
+export class Layout extends SeatPool {
+  private readonly byIndex: Seat[] = [];
+
+  /** `indexOf` is called once for each seat, front to back. */
+  constructor(
+    readonly coaches: readonly Coach[],
+    indexOf = (order: number): number => order,
+  ) {
+    super(seatsIn(coaches, indexOf));
+    for (const seat of this.seats) this.byIndex[seat.index] = seat;
+  }
 
   seat(index: number): Seat {
-    const seat = this.seats[index];
+    const seat = this.byIndex[index];
     if (!seat) throw new RangeError(`The layout has no seat ${index}`);
     return seat;
   }
-
-  private addBerth(seat: Seat, level: BerthLevel): void {
-    const levels = this.byBerth.get(seat.class) ?? new Map<BerthLevel, Seat[]>();
-    this.byBerth.set(seat.class, levels);
-    if (!levels.get(level)?.push(seat)) levels.set(level, [seat]);
-  }
 }
 
-const NO_BERTHS: ReadonlyMap<BerthLevel, readonly Seat[]> = new Map();
+function addTo<Key>(lists: Map<Key, Seat[]>, key: Key, seat: Seat): void {
+  const list = lists.get(key);
+  if (list) list.push(seat);
+  else lists.set(key, [seat]);
+}
+
+function seatsIn(coaches: readonly Coach[], indexOf: (order: number) => number): Seat[] {
+  const seats: Seat[] = [];
+  const numberings = new Map<string, Numbering>();
+  for (const section of coaches) {
+    const numbering = numberings.get(section.number) ?? { rows: 0, numbers: 0 };
+    numberings.set(section.number, numbering);
+    for (const { label, row, letter, position, berth } of placesOf(section, numbering)) {
+      const order = seats.length;
+      const [index, coach] = [indexOf(order), section.number];
+      seats.push({
+        index,
+        order,
+        class: section.class,
+        coach,
+        label,
+        row,
+        letter,
+        position,
+        berth,
+      });
+    }
+  }
+  return seats;
+}
 
 /** The size of a section, for checking limits before any seat is built. */
 export function seatCountOf(section: Coach): number {

@@ -34,6 +34,14 @@ export class Occupancy {
     return this.ownPages;
   }
 
+  /** A copy to try changes on. This one must not be changed while it is in use. */
+  fork(): Occupancy {
+    return new Occupancy(
+      this.legCount,
+      this.pages.flatMap((masks, page) => (masks ? { page, masks } : [])),
+    );
+  }
+
   get isUntouched(): boolean {
     return this.pages.length === 0;
   }

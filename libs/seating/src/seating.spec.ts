@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { chooseSeats, countAllPairs, countFree, Layout, Occupancy } from '.';
+import { countAllPairs, countFree, Layout, Occupancy } from '.';
 
 const SEED = 12306;
 const stretch = (fromStop: number, toStop: number) => ({ fromStop, toStop });
@@ -76,51 +76,5 @@ describe('Occupancy', () => {
     const occupancy = new Occupancy(4, [{ page: 0, masks: new Uint8Array(2) }]);
     occupancy.take(0, stretch(0, 1));
     expect([1, 2].map((seat) => occupancy.isFree(seat, stretch(0, 4)))).toEqual([true, false]);
-  });
-});
-
-describe('chooseSeats', () => {
-  const layout = new Layout([second('1', 4), second('2', 4)]);
-  const nameOf = (seat: { coach: string; label: string | null }) => `${seat.coach}-${seat.label}`;
-
-  function chooseAmong(freeSeats: string, size: number) {
-    const occupancy = new Occupancy(4);
-    for (const seat of layout.seats) {
-      if (!freeSeats.split(' ').includes(nameOf(seat))) occupancy.take(seat.index, stretch(0, 4));
-    }
-    const party = Array.from({ length: size }, () => ({ class: 'second' }));
-    const context = { layout, occupancy, stretch: stretch(0, 4), start: 0 };
-    return chooseSeats(context, party)?.map(nameOf).join(' ');
-  }
-
-  it.each([0, 0.3, 0.99])('takes the seat that fits most tightly, starting at %d', (start) => {
-    const occupancy = new Occupancy(4);
-    occupancy.take(3, stretch(3, 4));
-    occupancy.take(17, stretch(0, 1));
-    occupancy.take(17, stretch(3, 4));
-    const context = { layout, occupancy, stretch: stretch(1, 2), start };
-    expect(chooseSeats(context, [{ class: 'second' }])).toEqual([layout.seat(17)]);
-  });
-
-  it.each([
-    ['side by side, across the aisle', '1-1A 1-1C 1-2F 1-3A 2-2C 2-2D', '2-2C 2-2D'],
-    ['in neighbouring rows', '1-1A 1-4F 2-1A 2-3A 2-4F', '2-3A 2-4F'],
-    ['in one coach', '1-4F 2-1A 2-4F', '2-1A 2-4F'],
-    ['anywhere', '1-1A 2-4F', '1-1A 2-4F'],
-    ['nowhere when a seat is lacking', '1-1A', undefined],
-  ])('seats a pair %s', (_, free, expected) => {
-    expect(chooseAmong(free, 2)).toBe(expected);
-  });
-
-  it('gives each traveller of a mixed party a seat of their class', () => {
-    const mixed = new Layout([{ ...second('1', 1), class: 'first' }, second('2', 1)]);
-    const party = [{ class: 'second' }, { class: 'first' }, { class: 'second' }];
-    const context = {
-      layout: mixed,
-      occupancy: new Occupancy(1),
-      stretch: stretch(0, 1),
-      start: 0,
-    };
-    expect(chooseSeats(context, party)?.map(nameOf)).toEqual(['2-1A', '1-1A', '2-1B']);
   });
 });

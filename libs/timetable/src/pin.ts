@@ -1,4 +1,4 @@
-import { type BerthLevel, Layout, type Seat, type Stretch } from '@railseat/seating';
+import { type BerthLevel, Layout, type Stretch } from '@railseat/seating';
 import { LRUCache } from 'lru-cache';
 import { at } from './at';
 import type { Calendar } from './calendar';
@@ -31,7 +31,7 @@ const MAX_REARRANGED_LAYOUTS = 300;
 
 const rearranged = new LRUCache<PinDefinition, Layout, Layout>({
   max: MAX_REARRANGED_LAYOUTS,
-  memoMethod: (pin, _, { context }) => new RearrangedLayout(context, pin.seats),
+  memoMethod: (pin, _, { context }) => rearrange(context, pin.seats),
 });
 
 export class PinnedRoute implements Route {
@@ -97,37 +97,13 @@ export class PinnedRoute implements Route {
   }
 }
 
-/**
- * New coaches in which the sold seats keep their indexes and the others fill the gaps. `seats` is
- * still in the order of the coaches, so a seat's position in it is not its index.
- */
-class RearrangedLayout extends Layout {
-  override readonly seats: readonly Seat[];
-  private readonly byIndex: ReadonlyMap<number, Seat>;
-  private readonly ofClass: ReadonlyMap<string, readonly Seat[]>;
-
-  constructor(source: Layout, sold: PinDefinition['seats']) {
-    super(source.coaches);
-    const kept = new Map(sold.map(([index, sourceIndex]) => [sourceIndex, index]));
-    const taken = new Set(kept.values());
-    let gap = 0;
-    this.seats = source.seats.map((seat) => {
-      while (taken.has(gap)) gap++;
-      return { ...seat, index: kept.get(seat.index) ?? gap++ };
-    });
-    this.byIndex = new Map(this.seats.map((seat) => [seat.index, seat]));
-    this.ofClass = new Map(
-      source.classes.map((name) => [name, this.seats.filter((seat) => seat.class === name)]),
-    );
-  }
-
-  override seatsOf(seatClass: string): readonly Seat[] {
-    return this.ofClass.get(seatClass) ?? [];
-  }
-
-  override seat(index: number): Seat {
-    const seat = this.byIndex.get(index);
-    if (!seat) throw new RangeError(`The layout has no seat ${index}`);
-    return seat;
-  }
+/** New coaches in which the sold seats keep their indexes and the others fill the gaps. */
+function rearrange(source: Layout, sold: PinDefinition['seats']): Layout {
+  const kept = new Map(sold.map(([index, sourceIndex]) => [sourceIndex, index]));
+  const taken = new Set(kept.values());
+  let gap = 0;
+  return new Layout(source.coaches, (order) => {
+    while (taken.has(gap)) gap++;
+    return kept.get(order) ?? gap++;
+  });
 }

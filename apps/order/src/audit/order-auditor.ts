@@ -7,7 +7,7 @@ import type { Order } from '../orders/order';
 import { ABANDONED, readOrders, readPage } from '../orders/order-rows';
 import { Settler } from '../settlement/settler';
 import { TicketService } from '../ticket-service/ticket-service';
-import { checkAgainstHold, checkMoney, type Finding } from './order-checks';
+import { checkAgainstHolds, checkMoney, type Finding } from './order-checks';
 
 const ORDERS_PER_PAGE = 1000;
 /** Time for the sweep to record a step that `ticket` has taken. */
@@ -77,7 +77,7 @@ export class OrderAuditor implements Auditor {
   private async lastingFindings(first: readonly Finding[]): Promise<Finding[]> {
     if (first.length === 0) return [];
     await pause(ALLOWED_LAG_MS);
-    const again = await this.recheck(first);
+    const again = await this.check(await this.ordersOf(first));
     return again.filter((finding) =>
       first.some((seen) => seen.subject === finding.subject && seen.detail === finding.detail),
     );
@@ -86,25 +86,28 @@ export class OrderAuditor implements Auditor {
   /** Gives what is still wrong afterwards. */
   private async repair(findings: readonly Finding[]): Promise<Finding[]> {
     if (findings.length === 0) return [];
-    const holds = await this.holdsOf(findings.map(({ subject }) => ({ id: subject })));
-    await Promise.all(
-      findings.map(({ subject }) => this.settler.follow(subject, holds.get(subject))),
-    );
-    return this.recheck(findings);
+    const orders = await this.ordersOf(findings);
+    const holds = await this.holdsOf(orders.flatMap((order) => order.contents.holds));
+    const following = orders.map((order) => {
+      const ids = order.contents.holds.map(({ id }) => id);
+      return this.settler.follow(
+        order,
+        ids.flatMap((id) => holds.get(id) ?? []),
+        ids.filter((id) => !holds.has(id)),
+      );
+    });
+    return this.check(await Promise.all(following));
   }
 
-  private async recheck(findings: readonly Finding[]): Promise<Finding[]> {
+  private async ordersOf(findings: readonly Finding[]): Promise<Order[]> {
     const ids = findings.map((finding) => finding.subject);
     const stored = await this.database.snapshot((session) => readOrders(session, ids));
-    return this.check([...stored.values()].filter((order) => order !== ABANDONED));
+    return [...stored.values()].filter((order) => order !== ABANDONED);
   }
 
   private async check(orders: readonly Order[]): Promise<Finding[]> {
-    const holds = await this.holdsOf(orders);
-    return orders.flatMap((order) => [
-      ...checkAgainstHold(order, holds.get(order.id)),
-      ...checkMoney(order),
-    ]);
+    const holds = await this.holdsOf(orders.flatMap((order) => order.contents.holds));
+    return orders.flatMap((order) => [...checkAgainstHolds(order, holds), ...checkMoney(order)]);
   }
 
   private async holdsOf(owners: readonly { id: string }[]): Promise<Map<string, HoldView>> {

@@ -6,7 +6,7 @@ export class CreateOrders1798000001000 implements MigrationInterface {
       CREATE TABLE IF NOT EXISTS orders (
         seq bigint unsigned NOT NULL AUTO_INCREMENT PRIMARY KEY,
         id varchar(40) COLLATE ascii_bin NOT NULL,
-        customer_id varchar(128) NULL,
+        customer_id varchar(257) NULL,
         status varchar(16) COLLATE ascii_bin NOT NULL,
         due_at datetime(3) NULL,
         contents mediumtext NULL,
@@ -22,6 +22,7 @@ export class CreateOrders1798000001000 implements MigrationInterface {
         amount bigint NOT NULL,
         currency char(3) COLLATE ascii_bin NOT NULL,
         status varchar(16) COLLATE ascii_bin NOT NULL,
+        change_id varchar(64) NULL,
         received_at datetime(3) NOT NULL,
         UNIQUE KEY by_id (id),
         KEY by_order (order_id)

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import type { Rider } from '@railseat/contracts';
 import { readSettings, setting } from '@railseat/runtime';
 import { createHmac, createSecretKey } from 'node:crypto';
 import type { Passenger } from './order';
+import type { PassengerRequest } from './order.requests';
 
 const HASH_LENGTH = 22;
 const MAX_SHOWN = 4;
@@ -15,7 +17,18 @@ export class Documents {
     'utf8',
   );
 
-  protect(documentId: string): Omit<Passenger, 'name'> {
+  /** The people of a request: as an order keeps them, and as `ticket` may know them. */
+  partyOf(requests: readonly PassengerRequest[]): { passengers: Passenger[]; riders: Rider[] } {
+    const party = { passengers: [] as Passenger[], riders: [] as Rider[] };
+    for (const { name, documentId, class: seatClass, type = 'adult', wish } of requests) {
+      const { documentHash, maskedDocument } = this.protect(documentId);
+      party.passengers.push({ name, type, documentHash, maskedDocument });
+      party.riders.push({ class: seatClass, wish: wish?.inFixedOrder(), documentHash, type });
+    }
+    return party;
+  }
+
+  protect(documentId: string): Pick<Passenger, 'documentHash' | 'maskedDocument'> {
     // Case, spacing and full-width typing do not make it another document.
     const plain = documentId
       .normalize('NFKC')

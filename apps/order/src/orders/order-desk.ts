@@ -1,8 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { type OrderList, type OrderView, type Refusal, refuse } from '@railseat/contracts';
+import {
+  isRefusal,
+  type OrderList,
+  type OrderView,
+  type Refusal,
+  refuse,
+} from '@railseat/contracts';
 import { Database } from '@railseat/mysql';
 import { closedReason } from '../settlement/lifecycle';
 import { Settler } from '../settlement/settler';
+import { holdOf, type Order } from './order';
 import { isOrderId } from './order-id';
 import { ABANDONED, readCustomerPage } from './order-rows';
 import { OrderStore } from './order-store';
@@ -21,9 +28,14 @@ export class OrderDesk {
     private readonly database: Database,
   ) {}
 
-  async show(customerId: string, id: string): Promise<OrderView | Refusal> {
+  async owned(customerId: string, id: string): Promise<Order | Refusal> {
     const order = isOrderId(id) ? await this.store.find(id) : undefined;
-    return order !== ABANDONED && order?.customerId === customerId ? viewOf(order) : NO_SUCH_ORDER;
+    return order !== ABANDONED && order?.customerId === customerId ? order : NO_SUCH_ORDER;
+  }
+
+  async show(customerId: string, id: string): Promise<OrderView | Refusal> {
+    const order = await this.owned(customerId, id);
+    return isRefusal(order) ? order : viewOf(order);
   }
 
   async list(customerId: string, { cursor, limit }: PageQuery): Promise<OrderList> {
@@ -35,16 +47,25 @@ export class OrderDesk {
   }
 
   async cancel(customerId: string, id: string): Promise<OrderView | Refusal> {
+    const order = await this.cancelHold(customerId, id, id);
+    return isRefusal(order) ? order : viewOf(order);
+  }
+
+  /** Cancels the order's first hold, and so the order, or the hold of one of its changes. */
+  async cancelHold(customerId: string, id: string, holdId: string): Promise<Order | Refusal> {
     if (!isOrderId(id)) return NO_SUCH_ORDER;
     const edited = await this.store.edit(id, (edit) => {
       const { order } = edit;
-      if (order.customerId !== customerId || order.status !== 'pending') return;
-      order.contents.cancelRequested = true;
+      if (order.customerId !== customerId || holdOf(order, holdId)?.status !== 'held') return;
+      order.contents.cancelling = [...new Set(order.contents.cancelling).add(holdId)];
       edit.changed = true;
     });
     if (edited?.order.customerId !== customerId) return NO_SUCH_ORDER;
     const order = await this.settler.settle(edited.order);
-    if (order.status === 'cancelled') return viewOf(order);
-    return refuse(closedReason(order), `The order is ${order.status}`);
+    const hold = holdOf(order, holdId);
+    if (!hold) return refuse('not-found', 'No such change');
+    return hold.status === 'cancelled'
+      ? order
+      : refuse(closedReason(hold), 'It is too late to cancel');
   }
 }

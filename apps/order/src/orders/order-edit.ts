@@ -1,6 +1,6 @@
 import type { DomainEvent } from '@railseat/contracts';
 import type { Payment, Refund } from '../payments/payment.entity';
-import type { Order } from './order';
+import { keptOf, type Order } from './order';
 import { orderEvent, type OrderEventType, refundEvent } from './order-events';
 
 /** A locked order, and a record of what one transaction has done to it. */
@@ -41,12 +41,28 @@ export class OrderEdit {
   /** Refuses a payment and returns all of it. */
   returnPayment(payment: Payment, reason: Refund['reason']): void {
     this.closePayment(payment, 'refused');
+    this.refund(payment, payment.amount, reason);
+  }
+
+  /** Pays an amount back, if it is above zero, out of the accepted payments, the latest first. */
+  payBack(amount: number, reason: Refund['reason']): void {
+    let owed = amount;
+    for (const payment of this.order.payments.toReversed()) {
+      const part = payment.status === 'accepted' ? Math.min(owed, keptOf(this.order, payment)) : 0;
+      if (part <= 0) continue;
+      this.refund(payment, part, reason);
+      owed -= part;
+    }
+    if (owed > 0) throw new Error(`Order ${this.order.id} owes ${owed} more than it was paid`);
+  }
+
+  private refund(payment: Payment, amount: number, reason: Refund['reason']): void {
     const { order } = this;
     const refund: Refund = {
       id: `${order.id}-r${order.refunds.length + 1}`,
       orderId: order.id,
       paymentId: payment.id,
-      amount: payment.amount,
+      amount,
       currency: payment.currency,
       reason,
       status: 'requested',

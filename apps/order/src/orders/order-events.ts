@@ -1,13 +1,16 @@
 import { type DomainEvent, ORDERS_TOPIC } from '@railseat/contracts';
 import type { Refund } from '../payments/payment.entity';
-import { type Order, totalOf } from './order';
-import { refundViewOf, ticketsOf } from './order-view';
+import { type Order, priceOf } from './order';
+import { anonymousViewOf, refundViewOf } from './order-view';
+import { ticketsOf } from './tickets';
 
-export type OrderEventType = `order.${'created' | 'paid' | 'cancelled' | 'expired' | 'disrupted'}`;
+export type OrderEventType =
+  | `order.${'created' | 'paid' | 'cancelled' | 'expired' | 'changed' | 'disrupted'}`
+  | 'waitlist.fulfilled';
 
 export function orderEvent(order: Order, type: OrderEventType, details?: object): DomainEvent {
   const { id, customerId, status, contents } = order;
-  const { version, hold } = contents;
+  const { version, holds } = contents;
   return {
     id: `${id}.${version}.${type}`,
     topic: ORDERS_TOPIC,
@@ -18,12 +21,18 @@ export function orderEvent(order: Order, type: OrderEventType, details?: object)
       customerId,
       version,
       status,
-      total: totalOf(order),
-      expiresAt: hold.expiresAt,
-      tickets: ticketsOf(order),
+      total: priceOf(holds[0]),
+      expiresAt: holds[0].expiresAt,
+      tickets: ticketsOf(holds).map(anonymousViewOf),
       ...details,
     },
   };
+}
+
+export function creationEvents(order: Order): DomainEvent[] {
+  const created = orderEvent(order, 'order.created');
+  if (order.contents.holds[0].kind !== 'waitlist') return [created];
+  return [created, orderEvent(order, 'waitlist.fulfilled', { entryId: order.id })];
 }
 
 export function refundEvent({ id, customerId }: Order, refund: Refund): DomainEvent {

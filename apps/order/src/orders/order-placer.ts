@@ -2,12 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { isRefusal, KEY_REUSED, type OrderView, type Refusal } from '@railseat/contracts';
 import type { Idempotent } from '@railseat/http';
 import { Unavailable } from '@railseat/runtime';
-import { STATUS_BY_HOLD } from '../settlement/lifecycle';
 import { TicketService } from '../ticket-service/ticket-service';
 import { Documents } from './documents';
-import type { Order } from './order';
 import { digestOf, orderIdOf } from './order-id';
-import { ABANDONED, type StoredOrder } from './order-rows';
+import { ABANDONED } from './order-rows';
 import { OrderStore } from './order-store';
 import { viewOf } from './order-view';
 import type { OrderRequest } from './order.requests';
@@ -29,21 +27,14 @@ export class OrderPlacer {
     key: string,
     request: OrderRequest,
   ): Promise<Idempotent<OrderView> | Refusal> {
-    const { runId, fromStop, toStop } = request;
-    const protectedRiders = request.passengers.map(({ name, documentId, class: seatClass }) => ({
-      passenger: { name, ...this.documents.protect(documentId) },
-      seatClass,
-    }));
-    const passengers = protectedRiders.map(({ passenger }) => passenger);
-    const riders = protectedRiders.map(({ passenger, seatClass }) => ({
-      class: seatClass,
-      documentHash: passenger.documentHash,
-    }));
-    const fingerprint = digestOf(runId, fromStop, toStop, protectedRiders);
+    const { runId, fromStop, toStop, expectedTotal, allowSeatChanges } = request;
+    const { passengers, riders } = this.documents.partyOf(request.passengers);
+    const terms = [expectedTotal?.amount, expectedTotal?.currency, allowSeatChanges ?? false];
+    const fingerprint = digestOf(runId, fromStop, toStop, passengers, riders, terms);
 
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       const id = orderIdOf(customerId, key, attempt);
-      let stored: StoredOrder | undefined = await this.store.find(id);
+      let stored = await this.store.find(id);
       if (!stored) {
         const hold = await this.ticket.createHold({
           id,
@@ -53,23 +44,17 @@ export class OrderPlacer {
           customerId,
           fingerprint,
           passengers: riders,
+          expectedTotal,
+          allowSeatChanges,
         });
         if (isRefusal(hold)) return hold;
-        const contents = { version: 1, fingerprint, passengers, hold };
-        const order: Order = {
-          id,
-          customerId,
-          status: STATUS_BY_HOLD[hold.status],
-          contents,
-          payments: [],
-          refunds: [],
-        };
-        if (await this.store.insert(order)) return { body: viewOf(order), replayed: false };
+        const order = await this.store.create(customerId, passengers, hold);
+        if (order) return { body: viewOf(order), replayed: false };
         stored = await this.store.find(id);
       }
       if (!stored || stored === ABANDONED) continue;
       const isSame =
-        stored.customerId === customerId && stored.contents.fingerprint === fingerprint;
+        stored.customerId === customerId && stored.contents.holds[0].fingerprint === fingerprint;
       return isSame ? { body: viewOf(stored), replayed: true } : KEY_REUSED;
     }
     throw new Unavailable('This Idempotency-Key has failed too often. Use another.');

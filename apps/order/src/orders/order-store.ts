@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import type { HoldView } from '@railseat/contracts';
 import { appendEvents, Database, errorCodeOf, type Sql } from '@railseat/mysql';
 import { Batcher, Clock } from '@railseat/runtime';
 import { insertPayments, updatePayments, writeRefunds } from '../payments/payment-rows';
-import type { Order } from './order';
+import type { Order, OrderContents, Passenger } from './order';
 import { OrderEdit } from './order-edit';
-import { orderEvent } from './order-events';
+import { creationEvents } from './order-events';
 import {
   ABANDONED,
   insertOrders,
@@ -13,6 +14,7 @@ import {
   type StoredOrder,
   updateOrders,
 } from './order-rows';
+import { statusOf } from './tickets';
 
 interface EditRequest {
   readonly id: string;
@@ -49,9 +51,16 @@ export class OrderStore {
     return this.reads.submit(id);
   }
 
-  /** Commits a new order with its event. Gives false if the id was already taken. */
-  insert(order: Order): Promise<boolean> {
-    return this.inserts.submit(order);
+  /** Commits a new order with its events. Gives undefined if the id was already taken. */
+  async create(
+    customerId: string,
+    passengers: readonly Passenger[],
+    hold: HoldView,
+  ): Promise<Order | undefined> {
+    const contents: OrderContents = { version: 1, passengers, holds: [hold] };
+    const status = statusOf(contents.holds);
+    const order = { id: hold.id, customerId, status, contents, payments: [], refunds: [] };
+    return (await this.inserts.submit(order)) ? order : undefined;
   }
 
   /**
@@ -93,11 +102,7 @@ export class OrderStore {
     const nowMs = this.clock.now();
     return this.database.transaction(async (session) => {
       await insertOrders(session, orders, nowMs);
-      await appendEvents(
-        session,
-        orders.map((order) => orderEvent(order, 'order.created')),
-        nowMs,
-      );
+      await appendEvents(session, orders.flatMap(creationEvents), nowMs);
     });
   }
 

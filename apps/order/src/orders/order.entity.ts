@@ -15,7 +15,7 @@ export class OrderEntity {
   id!: string;
 
   @Index('by_customer')
-  @Column('varchar', { name: 'customer_id', length: 128, nullable: true })
+  @Column('varchar', { name: 'customer_id', length: 257, nullable: true })
   customerId!: string | null;
 
   @Column({ type: 'varchar', length: 16, collation: 'ascii_bin' })

@@ -1,10 +1,17 @@
-import type { HoldView, Money, OrderView } from '@railseat/contracts';
+import type {
+  AllocationView,
+  HoldView,
+  Money,
+  OrderView,
+  PassengerType,
+} from '@railseat/contracts';
 import type { Payment, Refund } from '../payments/payment.entity';
 
 export type OrderStatus = OrderView['status'];
 
 export interface Passenger {
   readonly name: string;
+  readonly type: PassengerType;
   readonly documentHash: string;
   readonly maskedDocument: string;
 }
@@ -12,12 +19,11 @@ export interface Passenger {
 /** The part of an order that no query looks into, stored as JSON. */
 export interface OrderContents {
   version: number;
-  readonly fingerprint: string;
   readonly passengers: readonly Passenger[];
-  /** The latest view of the order's hold. Its allocations are the tickets. */
-  hold: HoldView;
-  /** Set before `ticket` is asked, so that the sweep can finish a cancellation that was cut off. */
-  cancelRequested?: true;
+  /** The latest view of its first hold, then of each change. Their allocations are the tickets. */
+  readonly holds: [HoldView, ...HoldView[]];
+  /** Holds to cancel. Set before `ticket` is asked, so that the sweep can finish the job. */
+  cancelling?: string[];
 }
 
 export interface Order {
@@ -29,7 +35,28 @@ export interface Order {
   readonly refunds: Refund[];
 }
 
-export function totalOf({ contents: { hold } }: Order): Money {
-  const amount = hold.allocations.reduce((sum, allocation) => sum + allocation.amount, 0);
-  return { amount, currency: hold.currency };
+export function holdOf({ contents }: Order, holdId: string): HoldView | undefined {
+  return contents.holds.find((hold) => hold.id === holdId);
+}
+
+export function fareOf(allocations: readonly AllocationView[]): number {
+  return allocations.reduce((sum, allocation) => sum + allocation.amount, 0);
+}
+
+/** What must be paid to confirm a hold. */
+export function priceOf({ allocations, change, currency }: HoldView): Money {
+  return { amount: change ? Math.max(0, change.balance) : fareOf(allocations), currency };
+}
+
+/** The hold that a payment is for. */
+export function holdIdOf(payment: Payment): string {
+  return payment.changeId ?? payment.orderId;
+}
+
+/** How much of a payment has not been refunded. */
+export function keptOf({ refunds }: Order, payment: Payment): number {
+  return refunds.reduce(
+    (kept, refund) => kept - (refund.paymentId === payment.id ? refund.amount : 0),
+    payment.amount,
+  );
 }

@@ -1,8 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { isRefusal, type OrderView, type Refusal, refuse } from '@railseat/contracts';
+import {
+  isRefusal,
+  type OrderView,
+  PAYMENT_REFUSALS,
+  type Refusal,
+  refuse,
+} from '@railseat/contracts';
 import type { Idempotent } from '@railseat/http';
 import { errorCodeOf } from '@railseat/mysql';
-import { type Order, totalOf } from '../orders/order';
+import { holdIdOf, holdOf, type Order, priceOf } from '../orders/order';
 import { NO_SUCH_ORDER } from '../orders/order-desk';
 import type { OrderEdit } from '../orders/order-edit';
 import { isOrderId } from '../orders/order-id';
@@ -45,29 +51,31 @@ export class Cashier {
   }
 }
 
-function record(
-  edit: OrderEdit,
-  { paymentId, amount: money }: PaymentRequest,
-): 'new' | 'repeat' | 'reused' {
+function record(edit: OrderEdit, request: PaymentRequest): 'new' | 'repeat' | 'reused' {
   const { order } = edit;
-  const { amount, currency } = money;
-  const earlier = order.payments.find((payment) => payment.id === paymentId);
-  if (earlier)
-    return earlier.amount === amount && earlier.currency === currency ? 'repeat' : 'reused';
+  const { paymentId: id, changeId = null } = request;
+  const { amount, currency } = request.amount;
+  const earlier = order.payments.find((payment) => payment.id === id);
+  if (earlier) {
+    const isSame =
+      earlier.amount === amount && earlier.currency === currency && earlier.changeId === changeId;
+    return isSame ? 'repeat' : 'reused';
+  }
 
   const receivedAt = new Date(edit.nowMs);
   const payment: Payment = {
-    id: paymentId,
+    id,
     orderId: order.id,
+    changeId,
     amount,
     currency,
     status: 'received',
     receivedAt,
   };
   edit.addPayment(payment);
-  const due = totalOf(order);
-  if (order.status !== 'pending') edit.returnPayment(payment, closedReason(order));
-  else if (amount !== due.amount || currency !== due.currency)
+  const hold = holdOf(order, holdIdOf(payment));
+  if (hold?.status !== 'held') edit.returnPayment(payment, closedReason(hold));
+  else if (amount !== priceOf(hold).amount || currency !== hold.currency)
     edit.returnPayment(payment, 'amount-mismatch');
   return 'new';
 }
@@ -76,7 +84,10 @@ function answerTo(paymentId: string, order: Order): OrderView | Refusal {
   const status = order.payments.find((payment) => payment.id === paymentId)?.status;
   if (status === 'accepted') return viewOf(order);
   const refund = order.refunds.find((candidate) => candidate.paymentId === paymentId);
-  if (!refund) throw new Error(`A payment of order ${order.id} is neither accepted nor refunded`);
-  const detail = 'The payment bought nothing, and a refund of it is recorded';
-  return refuse(refund.reason, detail, { refundId: refund.id });
+  const code = PAYMENT_REFUSALS.find((reason) => reason === refund?.reason);
+  if (!refund || !code)
+    throw new Error(`A payment of order ${order.id} is neither accepted nor refunded`);
+  return refuse(code, 'The payment bought nothing, and a refund of it is recorded', {
+    refundId: refund.id,
+  });
 }

@@ -11,7 +11,8 @@ export interface MoneyRows {
 export async function readMoney(sql: Sql, orderIds: readonly string[]): Promise<MoneyRows> {
   const payments = await readOfOrders<Payment>(
     sql,
-    'id, order_id AS orderId, amount, currency, status, received_at AS receivedAt FROM payments',
+    `id, order_id AS orderId, change_id AS changeId, amount, currency, status,
+     received_at AS receivedAt FROM payments`,
     orderIds,
   );
   const refunds = await readOfOrders<Refund>(
@@ -39,8 +40,18 @@ async function readOfOrders<Row extends { orderId: string }>(
 export async function insertPayments(sql: Sql, payments: readonly Payment[]): Promise<void> {
   if (payments.length === 0) return;
   await sql.write(
-    'INSERT INTO payments (id, order_id, amount, currency, status, received_at) VALUES ?',
-    [payments.map((p) => [p.id, p.orderId, p.amount, p.currency, p.status, p.receivedAt])],
+    'INSERT INTO payments (id, order_id, change_id, amount, currency, status, received_at) VALUES ?',
+    [
+      payments.map((p) => [
+        p.id,
+        p.orderId,
+        p.changeId,
+        p.amount,
+        p.currency,
+        p.status,
+        p.receivedAt,
+      ]),
+    ],
   );
 }
 

@@ -27,6 +27,10 @@ export class PaymentEntity extends MoneyRecord {
   @Column({ type: 'varchar', length: 16, collation: 'ascii_bin' })
   status!: PaymentView['status'];
 
+  /** Null if it is for the order itself. */
+  @Column('varchar', { name: 'change_id', length: 64, nullable: true })
+  changeId!: string | null;
+
   @Column('datetime', { name: 'received_at', precision: 3 })
   receivedAt!: Date;
 }

@@ -1,14 +1,7 @@
-import { IntegerField, ObjectField, PatternField, TextField } from '@railseat/http';
+import { ObjectField, TextField } from '@railseat/http';
+import { MAX_ID_LENGTH, MoneyRequest } from '../orders/order.requests';
 
 const MAX_PAYMENT_ID_LENGTH = 128;
-
-export class MoneyRequest {
-  @IntegerField(0, Number.MAX_SAFE_INTEGER, { description: 'In minor units' })
-  amount!: number;
-
-  @PatternField(/^[A-Z]{3}$/, 'an ISO 4217 code, such as CNY')
-  currency!: string;
-}
 
 export class PaymentRequest {
   @TextField(MAX_PAYMENT_ID_LENGTH, {
@@ -18,4 +11,7 @@ export class PaymentRequest {
 
   @ObjectField(MoneyRequest)
   amount!: MoneyRequest;
+
+  @TextField(MAX_ID_LENGTH, { optional: true, description: 'When it pays for a change' })
+  changeId?: string;
 }

@@ -6,7 +6,8 @@ import type { Order } from '../orders/order';
 import { ABANDONED, insertTombstones, readStatuses } from '../orders/order-rows';
 import { OrderStore } from '../orders/order-store';
 import { TicketService } from '../ticket-service/ticket-service';
-import { followHold, followLostHold, nextDecision } from './lifecycle';
+import { followHold, followLostHold } from './follow-hold';
+import { nextDecisions } from './lifecycle';
 
 /** Brings orders and their holds into agreement. Requests and the sweep take the same steps. */
 @Injectable()
@@ -20,17 +21,28 @@ export class Settler {
 
   /** Asks `ticket` for what the order is waiting on, and records the answer. */
   async settle(order: Order): Promise<Order> {
-    const decision = nextDecision(order, this.clock.now());
-    if (!decision) return order;
-    return (await this.follow(order.id, await this.decide(decision))) ?? order;
+    const decisions = nextDecisions(order, this.clock.now());
+    if (decisions.length === 0) return order;
+    const holds = await Promise.all(decisions.map((decision) => this.decide(decision)));
+    const lost = decisions.filter((_, index) => !holds[index]).map(({ id }) => id);
+    return this.follow(
+      order,
+      holds.filter((hold) => hold !== undefined),
+      lost,
+    );
   }
 
-  /** Gives undefined if the hold has no order. */
-  async follow(orderId: string, hold: HoldView | undefined): Promise<Order | undefined> {
-    const edited = await this.store.edit(orderId, (edit) =>
-      hold ? followHold(edit, hold) : followLostHold(edit),
-    );
-    return edited?.order;
+  /** Records views of an order's holds, and the holds that `ticket` does not have. */
+  async follow<Known extends { id: string }>(
+    order: Known,
+    holds: readonly HoldView[],
+    lostHoldIds: readonly string[] = [],
+  ): Promise<Order | Known> {
+    const edited = await this.store.edit(order.id, (edit) => {
+      for (const hold of holds) followHold(edit, hold);
+      for (const holdId of lostHoldIds) followLostHold(edit, holdId);
+    });
+    return edited?.order ?? order;
   }
 
   /** Releases those of the holds that have no order, once a tombstone ensures that none can come. */
@@ -43,7 +55,7 @@ export class Settler {
     // An order may have got in just before its tombstone.
     const abandoned = await this.withoutOrder(orphans);
     await Promise.all(
-      abandoned.map(({ id, runId }) => this.decide({ id, runId, action: 'cancel' })),
+      abandoned.map(({ id, runId }) => this.decide({ id, runId, action: 'abandon' })),
     );
   }
 

@@ -1,9 +1,11 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import type { HoldNotice } from '@railseat/contracts';
+import { type HoldNotice, orderIdOfHold } from '@railseat/contracts';
 import { Database } from '@railseat/mysql';
 import { Clock, Loop } from '@railseat/runtime';
 import { readDueOrders, readStatuses } from '../orders/order-rows';
 import { TicketService } from '../ticket-service/ticket-service';
+import { WaitingParties } from '../waitlist/waiting-parties';
+import { nextDecisions } from './lifecycle';
 import { Settler } from './settler';
 
 const DUE_BATCH = 1000;
@@ -22,6 +24,7 @@ export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
 
   constructor(
     private readonly settler: Settler,
+    private readonly parties: WaitingParties,
     private readonly ticket: TicketService,
     private readonly database: Database,
     private readonly clock: Clock,
@@ -38,29 +41,41 @@ export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
   private async settleDue(): Promise<boolean> {
     const due = await readDueOrders(this.database, this.clock.now(), DUE_BATCH);
     const settled = await Promise.all(due.map((order) => this.settler.settle(order)));
-    return due.length === DUE_BATCH && settled.some((order) => order.status !== 'pending');
+    return (
+      due.length === DUE_BATCH &&
+      settled.some((order) => nextDecisions(order, this.clock.now()).length === 0)
+    );
   }
 
   private async followNotices(): Promise<void> {
+    // One order's fault must not hold up the notices behind it.
+    let failure: PromiseRejectedResult | undefined;
     let notices = await this.ticket.call('notices.list', { afterSeq: 0 });
     for (let last = notices.at(-1); last; last = notices.at(-1)) {
-      await this.handle(notices);
+      failure =
+        (await this.handle(notices)).find((result) => result.status === 'rejected') ?? failure;
       notices = await this.ticket.call('notices.list', { afterSeq: last.seq });
     }
+    if (failure) throw failure.reason;
   }
 
   /** A notice whose order is still on its way waits for the next sweep. */
-  private async handle(notices: readonly HoldNotice[]): Promise<void> {
-    const statuses = await readStatuses(
-      this.database,
-      notices.map(({ hold }) => hold.id),
+  private async handle(notices: readonly HoldNotice[]): Promise<PromiseSettledResult<unknown>[]> {
+    const holds = notices.map(({ hold }) => hold);
+    await this.parties.createOrders(
+      await this.settler.withoutOrder(holds.filter(({ kind }) => kind === 'waitlist')),
     );
-    const ready = notices.filter(({ hold }) => statuses.has(hold.id));
-    await Promise.all(ready.map(({ hold }) => this.settler.follow(hold.id, hold)));
+    const statuses = await readStatuses(this.database, holds.map(orderIdOfHold));
+    const ready = notices.filter(({ hold }) => statuses.has(orderIdOfHold(hold)));
+    const results = await Promise.allSettled(
+      ready.map(({ hold }) => this.settler.follow({ id: orderIdOfHold(hold) }, [hold])),
+    );
+    const handled = ready.filter((_, index) => results[index]?.status === 'fulfilled');
     await this.ticket.call(
       'notices.handled',
-      ready.map((notice) => notice.seq),
+      handled.map((notice) => notice.seq),
     );
+    return results;
   }
 
   private async reviewHolds(): Promise<boolean> {

@@ -1,6 +1,6 @@
 import type { AuditDifference } from '@railseat/contracts';
 import { Occupancy } from '@railseat/seating';
-import type { Hold } from '../holds/hold';
+import { type Hold, ownedAllocations } from '../holds/hold';
 import type { SeatPage } from '../seat-cache/seat-pages';
 
 export type Finding = Omit<AuditDifference, 'repaired'>;
@@ -14,7 +14,7 @@ export function checkMasks(
   const findings: Finding[] = [];
   const expected = new Occupancy(legCount);
   for (const hold of holds) {
-    for (const place of hold.terms.allocations) {
+    for (const place of ownedAllocations(hold)) {
       if (!expected.isFree(place.seat, place)) {
         const seat = `coach ${place.coach}, seat ${place.label ?? 'standing'}`;
         findings.push({

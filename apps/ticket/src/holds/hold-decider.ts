@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { type HoldDecision, type HoldView, type Refusal, refuse } from '@railseat/contracts';
 import { Batcher } from '@railseat/runtime';
+import { completeChange } from '../booking/changes';
+import { loadForReturn } from '../booking/paid-trips';
 import type { Hold } from './hold';
 import { viewOf } from './hold-view';
 import { Inventory } from './inventory';
@@ -24,6 +26,10 @@ export class HoldDecider {
     return this.inventory.change(async (ledger) => {
       await ledger.lockRuns(decisions.map((decision) => decision.runId));
       await ledger.loadHolds(decisions.map((decision) => decision.id));
+      await loadForReturn(
+        ledger,
+        decisions.flatMap(({ id }) => ledger.hold(id)?.terms.change?.replaces ?? []),
+      );
       return decisions.map((decision) => {
         const hold = ledger.hold(decision.id);
         if (!hold) return refuse('not-found', 'No hold has this id');
@@ -37,11 +43,11 @@ export class HoldDecider {
 function carryOut(ledger: Ledger, hold: Hold, decision: HoldDecision): void {
   if (ledger.nowMs >= hold.terms.expiresAtMs) {
     ledger.release(hold, 'expired');
-  } else if (decision.action === 'cancel') {
-    ledger.release(hold, 'cancelled');
   } else if (decision.action === 'confirm') {
-    hold.status = 'confirmed';
-    hold.terms.paymentId = decision.paymentId;
-    ledger.touch(hold);
+    if (hold.kind === 'change') completeChange(ledger, hold, decision.paymentId);
+    else ledger.confirm(hold, decision.paymentId);
+  } else if (decision.action !== 'expire') {
+    if (decision.action === 'cancel') hold.terms.cancelledAtMs = ledger.nowMs;
+    ledger.release(hold, 'cancelled');
   }
 }

@@ -7,7 +7,7 @@ import { readHolds } from './hold-rows';
 import { viewOf } from './hold-view';
 import type { HoldEntity, HoldNoticeEntity } from './hold.entity';
 
-type ListedHold = Pick<HoldEntity, 'seq' | 'id' | 'runId' | 'status' | 'createdAt'>;
+type ListedHold = Pick<HoldEntity, 'seq' | 'id' | 'runId' | 'kind' | 'status' | 'createdAt'>;
 
 const PAGE_SIZE = 1000;
 /** An order follows its hold within milliseconds, unless something has failed. */
@@ -36,7 +36,7 @@ export class HoldFeed {
       // A hold whose commit is slow must be seen, or the cursor would pass it for good.
       await session.write('SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED');
       return session.rows<ListedHold>(
-        `SELECT seq, id, run_id AS runId, status, created_at AS createdAt
+        `SELECT seq, id, run_id AS runId, kind, status, created_at AS createdAt
          FROM holds WHERE seq > ? ORDER BY seq LIMIT ?`,
         [fromSeq, PAGE_SIZE],
       );
@@ -47,7 +47,10 @@ export class HoldFeed {
     );
     const old = firstYoung < 0 ? rows : rows.slice(0, firstYoung);
     return {
-      holds: old.map(({ id, runId, status }) => ({ id, runId, status })),
+      // Holds of other kinds come with a notice, so they cannot be missed.
+      holds: old
+        .filter(({ kind }) => kind === 'order')
+        .map(({ id, runId, status }) => ({ id, runId, status })),
       throughSeq: old.at(-1)?.seq ?? fromSeq,
       more: old.length === PAGE_SIZE,
     };

@@ -2,10 +2,10 @@ import { datetimeOf, type Sql } from '@railseat/mysql';
 import { type Hold, type HoldTerms, LIVE_STATUSES } from './hold';
 import type { HoldEntity } from './hold.entity';
 
-type HoldRow = Omit<HoldEntity, 'seq' | 'terms'> & { terms: string };
+type HoldRow = Omit<HoldEntity, 'seq'>;
 
 const SELECT_HOLDS =
-  'SELECT id, run_id AS runId, status, version, created_at AS createdAt, terms FROM holds';
+  'SELECT id, run_id AS runId, kind, status, version, created_at AS createdAt, terms FROM holds';
 
 export async function readHolds(sql: Sql, ids: readonly string[]): Promise<Hold[]> {
   if (ids.length === 0) return [];
@@ -18,7 +18,8 @@ export async function readLiveHolds(sql: Sql, runIds: readonly string[]): Promis
   return (await sql.rows<HoldRow>(query, [runIds, LIVE_STATUSES])).map(holdOf);
 }
 
-const INSERT_HOLDS = 'INSERT INTO holds (id, run_id, status, version, created_at, terms) VALUES ?';
+const INSERT_HOLDS =
+  'INSERT INTO holds (id, run_id, kind, status, version, created_at, terms) VALUES ?';
 
 /** Fails on an id that is taken, as by the same key racing in for another run. */
 export async function insertHolds(sql: Sql, holds: readonly Hold[]): Promise<void> {
@@ -35,8 +36,8 @@ export async function updateHolds(sql: Sql, holds: readonly Hold[]): Promise<voi
   );
 }
 
-function valuesOf({ id, runId, status, version, createdAtMs, terms }: Hold): unknown[] {
-  return [id, runId, status, version, datetimeOf(createdAtMs), JSON.stringify(terms)];
+function valuesOf({ id, runId, kind, status, version, createdAtMs, terms }: Hold): unknown[] {
+  return [id, runId, kind, status, version, datetimeOf(createdAtMs), JSON.stringify(terms)];
 }
 
 function holdOf({ createdAt, terms, ...columns }: HoldRow): Hold {

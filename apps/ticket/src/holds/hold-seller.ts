@@ -5,26 +5,27 @@ import {
   isRefusal,
   KEY_REUSED,
   type Refusal,
-  refuse,
 } from '@railseat/contracts';
 import { Database } from '@railseat/mysql';
 import { Batcher, Clock, ifUnavailable } from '@railseat/runtime';
-import type { Seat } from '@railseat/seating';
-import type { Run, Timetable } from '@railseat/timetable';
+import type { Timetable } from '@railseat/timetable';
+import { HoldMaker } from '../booking/hold-maker';
+import { HolderRules } from '../booking/holder-rules';
+import { loadForReturn } from '../booking/paid-trips';
+import { SaleRules } from '../booking/sale-rules';
+import { SeatPicker } from '../booking/seat-picker';
 import { SeatCache } from '../seat-cache/seat-cache';
 import { occupancyOf, readSeatPages } from '../seat-cache/seat-pages';
 import { TimetableStore } from '../timetable/timetable-store';
-import { type Hold, placedOn } from './hold';
+import { WaitlistServer } from '../waitlist/waitlist-server';
+import type { Hold } from './hold';
 import { readHolds } from './hold-rows';
 import { viewOf } from './hold-view';
 import { Inventory } from './inventory';
 import type { Ledger } from './ledger';
-import { SaleRules } from './sale-rules';
 import { type Bid, SeatClaimer } from './seat-claimer';
 
 type Outcome = HoldView | Refusal;
-
-const SOLD_OUT = refuse('sold-out', 'Too few seats are free for this stretch');
 
 /** Creates holds, a batch at a time: admit, deduct in Redis, then commit in MySQL. */
 @Injectable()
@@ -36,6 +37,10 @@ export class HoldSeller {
 
   constructor(
     private readonly rules: SaleRules,
+    private readonly holderRules: HolderRules,
+    private readonly picker: SeatPicker,
+    private readonly maker: HoldMaker,
+    private readonly waitlist: WaitlistServer,
     private readonly claimer: SeatClaimer,
     private readonly inventory: Inventory,
     private readonly timetables: TimetableStore,
@@ -50,8 +55,8 @@ export class HoldSeller {
 
   private async sellBatch(requests: readonly HoldRequest[]): Promise<Outcome[]> {
     const { bids, refusals } = await this.admit(requests);
-    await this.claimer.claim(bids);
-    for (const { request } of await this.trulySoldOut(bids)) refusals.set(request, SOLD_OUT);
+    await this.claimer.claim(bids.filter((bid) => !bid.request.dryRun));
+    for (const [request, refusal] of await this.trulySoldOut(bids)) refusals.set(request, refusal);
     const outcomes = new Map([
       ...(await this.answerRefused(refusals)),
       ...(await this.commit(bids.filter((bid) => !refusals.has(bid.request)))),
@@ -79,14 +84,17 @@ export class HoldSeller {
   }
 
   /** The cache's word is not enough to turn a buyer away: it may have missed a returned seat. */
-  private async trulySoldOut(bids: readonly Bid[]): Promise<Bid[]> {
+  private async trulySoldOut(bids: readonly Bid[]): Promise<Map<HoldRequest, Refusal>> {
     const suspects = bids.filter((bid) => bid.looksSoldOut);
     const pages = await readSeatPages(this.database, [
       ...new Set(suspects.map((bid) => bid.run.id)),
     ]);
-    return suspects.filter(
-      (bid) => !this.claimer.choose(bid, occupancyOf(bid.run, pages.get(bid.run.id))),
-    );
+    const refusals = new Map<HoldRequest, Refusal>();
+    for (const { run, request } of suspects) {
+      const placements = this.picker.pick(run, occupancyOf(run, pages.get(run.id)), request);
+      if (isRefusal(placements)) refusals.set(request, placements);
+    }
+    return refusals;
   }
 
   /** A refusal stands only if the request is not a repeat. This read must follow that of the seats. */
@@ -109,14 +117,26 @@ export class HoldSeller {
     const inTurn = [...bids.filter((bid) => bid.claimed), ...bids.filter((bid) => !bid.claimed)];
     const behindRunIds = new Set<string>();
     const outcomes = await this.inventory.change(async (ledger) => {
-      await ledger.lockRuns(bids.map((bid) => bid.run.id));
-      await ledger.loadHolds(bids.map((bid) => bid.request.id));
+      await this.prepare(
+        ledger,
+        bids.map((bid) => bid.request),
+      );
       return new Map(inTurn.map((bid) => [bid.request, this.decide(ledger, bid, behindRunIds)]));
     });
     if (behindRunIds.size > 0) {
       await this.cache.distrust([...behindRunIds]).catch(ifUnavailable(undefined));
     }
     return outcomes;
+  }
+
+  private async prepare(ledger: Ledger, requests: readonly HoldRequest[]): Promise<void> {
+    const replaced = requests.flatMap((request) => request.replaces ?? []);
+    await ledger.lockRuns([...requests, ...replaced].map(({ runId }) => runId));
+    await ledger.loadHolds(requests.map((request) => request.id));
+    await loadForReturn(ledger, replaced);
+    // A new timetable can free seats without a change to the inventory.
+    await this.waitlist.serve(ledger, ledger.lockedRunIds);
+    await this.holderRules.lock(ledger, requests);
   }
 
   private decide(ledger: Ledger, bid: Bid, behindRunIds: Set<string>): Outcome {
@@ -130,32 +150,16 @@ export class HoldSeller {
     const occupancy = ledger.occupancyOf(run.id);
     const claimHolds =
       run.layout === bid.run.layout &&
-      claimed?.every((seat) => occupancy.isFree(seat.index, request));
+      claimed?.every((part) => occupancy.isFree(part.seat.index, part));
     if (claimed && !claimHolds) behindRunIds.add(run.id);
-    const seats = claimHolds ? claimed : this.claimer.choose({ request, run }, occupancy);
-    if (!seats) return SOLD_OUT;
-
-    const hold = this.newHold(request, run, seats, ledger.nowMs);
-    ledger.add(hold);
-    return viewOf(hold, ledger.timetable);
-  }
-
-  private newHold(request: HoldRequest, run: Run, seats: readonly Seat[], nowMs: number): Hold {
-    const { id, customerId, fingerprint, fromStop, toStop } = request;
-    const allocations = seats.map((seat, passenger) => {
-      const amount = run.price(request, seat.class, seat.berth);
-      if (amount === undefined) throw new Error(`Seat ${seat.index} of ${run.id} has no fare`);
-      return { passenger, fromStop, toStop, amount, ...placedOn(seat) };
+    const kind = request.replaces ? 'change' : 'order';
+    const hold = this.maker.make(ledger, {
+      kind,
+      request,
+      run,
+      placements: claimHolds ? claimed : undefined,
     });
-    const terms = {
-      customerId,
-      fingerprint,
-      documentHashes: request.passengers.map((passenger) => passenger.documentHash),
-      currency: run.currency,
-      expiresAtMs: this.rules.expiresAtMs(run, fromStop, nowMs),
-      allocations,
-    };
-    return { id, runId: run.id, status: 'held', version: 1, createdAtMs: nowMs, terms };
+    return isRefusal(hold) ? hold : viewOf(hold, ledger.timetable);
   }
 }
 

@@ -4,7 +4,7 @@ import type { Run, Timetable } from '@railseat/timetable';
 import type { Hold } from './hold';
 
 export function viewOf(hold: Hold, timetable: Timetable): HoldView {
-  const { id, runId, version, status, terms } = hold;
+  const { id, runId, kind, version, status, terms } = hold;
   const run = timetable.run(runId);
   const boardingStop = terms.allocations[0]?.fromStop ?? 0;
   const format = (instantMs: number): string =>
@@ -12,7 +12,10 @@ export function viewOf(hold: Hold, timetable: Timetable): HoldView {
   return {
     id,
     runId,
+    kind,
     version,
+    fingerprint: terms.fingerprint,
+    change: terms.change,
     status,
     createdAt: format(hold.createdAtMs),
     expiresAt: format(terms.expiresAtMs),
@@ -28,6 +31,8 @@ export function viewOf(hold: Hold, timetable: Timetable): HoldView {
       seat: allocation.label,
       berth: allocation.berth,
       amount: allocation.amount,
+      wishMet: allocation.wishMet,
+      returned: allocation.returned,
       itinerary: run && itineraryOf(run, allocation),
     })),
   };

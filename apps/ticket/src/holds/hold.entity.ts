@@ -1,6 +1,5 @@
-import type { HoldStatus } from '@railseat/contracts';
+import type { HoldKind, HoldStatus } from '@railseat/contracts';
 import { Column, Entity, Index, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
-import type { HoldTerms } from './hold';
 
 @Entity('holds')
 export class HoldEntity {
@@ -18,14 +17,18 @@ export class HoldEntity {
   @Column({ type: 'varchar', length: 16, collation: 'ascii_bin' })
   status!: HoldStatus;
 
+  @Column({ type: 'varchar', length: 16, collation: 'ascii_bin' })
+  kind!: HoldKind;
+
   @Column('int', { unsigned: true })
   version!: number;
 
   @Column('datetime', { name: 'created_at', precision: 3 })
   createdAt!: Date;
 
-  @Column('simple-json')
-  terms!: HoldTerms;
+  /** The JSON of `HoldTerms`. */
+  @Column('mediumtext')
+  terms!: string;
 }
 
 /** Tells `order` to read a hold again. It is deleted once `order` has. */
@@ -46,4 +49,15 @@ export class HoldReviewEntity {
 
   @Column('bigint', { name: 'through_seq', unsigned: true })
   throughSeq!: number;
+}
+
+/** A customer or a passenger, by a hash, with the holds that count for the booking rules. */
+@Entity('holders')
+export class HolderEntity {
+  @PrimaryColumn('varchar', { length: 24, collation: 'ascii_bin' })
+  id!: string;
+
+  /** Separated by commas. */
+  @Column('mediumtext', { name: 'hold_ids' })
+  holdIds!: string;
 }

@@ -3,17 +3,22 @@ import { Database, errorCodeOf } from '@railseat/mysql';
 import { Clock, Unavailable } from '@railseat/runtime';
 import { SeatCache } from '../seat-cache/seat-cache';
 import { TimetableStore } from '../timetable/timetable-store';
+import { WaitlistServer } from '../waitlist/waitlist-server';
 import { Ledger } from './ledger';
 
 const MAX_ATTEMPTS = 5;
 
-/** Runs changes to the inventory: in one transaction, under the published timetable. */
+/**
+ * Runs changes to the inventory: in one transaction, under the published timetable, and with freed
+ * seats going to the waitlist before anyone else can see them.
+ */
 @Injectable()
 export class Inventory {
   constructor(
     private readonly database: Database,
     private readonly timetables: TimetableStore,
     private readonly cache: SeatCache,
+    private readonly waitlist: WaitlistServer,
     private readonly clock: Clock,
   ) {}
 
@@ -24,7 +29,7 @@ export class Inventory {
       if (committed) return committed.result;
       await this.timetables.refresh();
     }
-    throw new Unavailable('The timetable is being changed');
+    throw new Unavailable('The inventory is being changed by others');
   }
 
   /** Gives undefined if it must be tried again on a fresh view. */
@@ -39,10 +44,12 @@ export class Inventory {
       const timetable = this.timetables.current;
       if (head?.revision !== timetable.revision) return undefined;
       const ledger = new Ledger(session, timetable, this.clock.now());
-      return { result: await work(ledger), changes: await ledger.flush() };
+      const result = await work(ledger);
+      await this.waitlist.serve(ledger, [...ledger.freedRunIds]);
+      return { result, changes: await ledger.flush() };
     });
     const committed = await committing.catch((error: unknown) => {
-      // One hold id, raced in for two runs: the next attempt sees the winner.
+      // A rival made the same hold or holder first. The next attempt sees it.
       if (errorCodeOf(error) === 'ER_DUP_ENTRY') return undefined;
       throw error;
     });

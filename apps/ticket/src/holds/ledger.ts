@@ -1,11 +1,12 @@
-import type { DomainEvent, HoldStatus } from '@railseat/contracts';
+import type { DomainEvent, HoldStatus, Returned } from '@railseat/contracts';
 import { appendEvents, type Sql } from '@railseat/mysql';
 import { Occupancy } from '@railseat/seating';
 import type { Timetable } from '@railseat/timetable';
 import type { Place, RunChange } from '../seat-cache/redis-seats';
 import { readSeatPages, type SeatPage, writeSeatPages } from '../seat-cache/seat-pages';
-import { type Allocation, type Hold, LIVE_STATUSES } from './hold';
+import { type Allocation, type Hold, LIVE_STATUSES, ownedAllocations } from './hold';
 import { insertHolds, readHolds, readLiveHolds, updateHolds } from './hold-rows';
+import { Holders } from './holders';
 import { lockRuns } from './run-rows';
 
 interface LockedRun {
@@ -19,8 +20,12 @@ interface LockedRun {
  * always change together. Lock runs, load their holds, change them, then `flush`.
  */
 export class Ledger {
+  readonly holders: Holders;
+  /** The runs on which seats have become free, so that the waitlist must be served. */
+  readonly freedRunIds = new Set<string>();
   private readonly runs = new Map<string, LockedRun>();
   private readonly holds = new Map<string, Hold>();
+  private readonly glanced = new Map<string, Hold>();
   private readonly added = new Set<Hold>();
   private readonly changed = new Set<Hold>();
   private readonly noticed = new Set<Hold>();
@@ -30,7 +35,9 @@ export class Ledger {
     readonly sql: Sql,
     readonly timetable: Timetable,
     readonly nowMs: number,
-  ) {}
+  ) {
+    this.holders = new Holders(sql, this);
+  }
 
   /** Ids that are neither stored nor in the timetable are passed over. */
   async lockRuns(runIds: Iterable<string>): Promise<void> {
@@ -44,6 +51,10 @@ export class Ledger {
       const stored = pages.get(id) ?? [];
       this.runs.set(id, { stored, occupancy: new Occupancy(legCount, stored), settledHoldIds: [] });
     }
+  }
+
+  get lockedRunIds(): string[] {
+    return [...this.runs.keys()];
   }
 
   /** For reading. Masks change through the holds that own them. */
@@ -63,26 +74,57 @@ export class Ledger {
     return this.holds.get(id);
   }
 
+  /** Reads holds whose runs are not locked. They may be out of date, and must not be changed. */
+  async glanceAtHolds(ids: readonly string[]): Promise<void> {
+    for (const hold of await readHolds(this.sql, ids)) this.glanced.set(hold.id, hold);
+  }
+
+  glance(id: string): Hold | undefined {
+    return this.holds.get(id) ?? this.glanced.get(id);
+  }
+
   add(hold: Hold): void {
     this.take(hold.runId, hold.terms.allocations);
     this.holds.set(hold.id, hold);
     this.added.add(hold);
   }
 
+  confirm(hold: Hold, paymentId: string | undefined): void {
+    hold.status = 'confirmed';
+    hold.terms.paymentId = paymentId;
+    this.touch(hold);
+  }
+
+  /** Frees some of a paid hold's seats. `order` learns of it, and pays back what is due. */
+  giveBack(
+    hold: Hold,
+    allocations: readonly Allocation[],
+    why: (position: number) => Returned,
+  ): void {
+    const owned = new Set(ownedAllocations(hold));
+    if (hold.status !== 'confirmed' || !allocations.every((allocation) => owned.has(allocation))) {
+      throw new Error(`Hold ${hold.id} does not own the seats that it returns`);
+    }
+    this.free(hold.runId, allocations);
+    for (const [position, allocation] of allocations.entries()) allocation.returned = why(position);
+    this.touch(hold);
+    this.notify(hold);
+  }
+
   /** Ends a live hold and returns its seats. */
   release(hold: Hold, status: Extract<HoldStatus, 'cancelled' | 'expired'>): void {
     if (!LIVE_STATUSES.includes(hold.status)) throw new Error(`Hold ${hold.id} owns no seats`);
-    this.free(hold.runId, hold.terms.allocations);
+    this.free(hold.runId, ownedAllocations(hold));
     hold.status = status;
     this.touch(hold);
   }
 
   /** Gives live holds other seats, all at once, so that they may take one another's. */
   reseat(moves: ReadonlyMap<Hold, readonly Allocation[]>): void {
-    for (const hold of moves.keys()) this.free(hold.runId, hold.terms.allocations);
+    for (const hold of moves.keys()) this.free(hold.runId, ownedAllocations(hold));
     for (const [hold, allocations] of moves) {
-      this.take(hold.runId, allocations);
       hold.terms.allocations = allocations;
+      this.take(hold.runId, ownedAllocations(hold));
       this.touch(hold);
     }
   }
@@ -91,9 +133,9 @@ export class Ledger {
   async rebuildMasks(runId: string): Promise<void> {
     const { stored, occupancy } = this.lockedRun(runId);
     const holds = await this.loadLiveHolds([runId]);
+    this.freedRunIds.add(runId);
     for (const { page } of stored) occupancy.clearPage(page);
-    for (const place of holds.flatMap((hold) => hold.terms.allocations))
-      occupancy.take(place.seat, place);
+    for (const place of holds.flatMap(ownedAllocations)) occupancy.take(place.seat, place);
   }
 
   /** Records that the hold's status or terms were changed. */
@@ -107,6 +149,11 @@ export class Ledger {
   disrupt(hold: Hold, reason: string): void {
     hold.terms.disruption = { count: (hold.terms.disruption?.count ?? 0) + 1, reason };
     this.touch(hold);
+    this.notify(hold);
+  }
+
+  /** Has `order` read the hold again, even if the call that changed it is never answered. */
+  notify(hold: Hold): void {
     this.noticed.add(hold);
   }
 
@@ -130,6 +177,7 @@ export class Ledger {
     );
     await insertHolds(this.sql, [...this.added]);
     await updateHolds(this.sql, [...this.changed]);
+    await this.holders.flush();
     if (this.noticed.size > 0) {
       const ids = [...this.noticed].map((hold) => [hold.id]);
       await this.sql.write('INSERT INTO hold_notices (hold_id) VALUES ?', [ids]);
@@ -152,6 +200,7 @@ export class Ledger {
   private free(runId: string, places: readonly Place[]): void {
     const occupancy = this.occupancyOf(runId);
     for (const place of places) occupancy.free(place.seat, place);
+    this.freedRunIds.add(runId);
   }
 
   /** A hold that is already here may have changes, which a second read must not undo. */

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { HoldRequest } from '@railseat/contracts';
+import { type HoldRequest, isRefusal } from '@railseat/contracts';
 import { groupBy, ifUnavailable } from '@railseat/runtime';
-import { chooseSeats, type Occupancy, type Seat } from '@railseat/seating';
+import type { Placement } from '@railseat/seating';
 import type { Run } from '@railseat/timetable';
+import { SeatPicker } from '../booking/seat-picker';
 import { type Place, RedisSeats, type RunClaims } from '../seat-cache/redis-seats';
 import { SeatCache } from '../seat-cache/seat-cache';
 import { occupancyOf, type SeatPage } from '../seat-cache/seat-pages';
@@ -12,7 +13,7 @@ export interface Bid {
   readonly request: HoldRequest;
   readonly run: Run;
   /** The seats that Redis has deducted for it. */
-  claimed?: readonly Seat[];
+  claimed?: readonly Placement[];
   /** The cache has too few seats for it, even without anyone's claims. */
   looksSoldOut?: boolean;
 }
@@ -32,18 +33,11 @@ const MAX_ROUNDS = 3;
  */
 @Injectable()
 export class SeatClaimer {
-  /** Kept until a clash, so that one copy's sales fill few pages and two copies keep apart. */
-  private start = Math.random();
-
   constructor(
     private readonly cache: SeatCache,
     private readonly redis: RedisSeats,
+    private readonly picker: SeatPicker,
   ) {}
-
-  choose({ run, request }: Bid, occupancy: Occupancy): Seat[] | undefined {
-    const context = { layout: run.layout, occupancy, stretch: request, start: this.start };
-    return chooseSeats(context, request.passengers);
-  }
 
   async claim(bids: readonly Bid[]): Promise<void> {
     const byRun = groupBy(bids, (bid) => bid.run.id).values();
@@ -53,7 +47,7 @@ export class SeatClaimer {
       taken: [],
     }));
     for (let round = 1; round <= MAX_ROUNDS && open.length > 0; round++) {
-      if (round > 1) this.start = Math.random();
+      if (round > 1) this.picker.moveElsewhere();
       open = await this.claimRound(open).catch(ifUnavailable([]));
     }
   }
@@ -76,7 +70,7 @@ export class SeatClaimer {
         else bid.claimed = seats;
       }
       if (losers.length === 0) return [];
-      const won = [...choices.keys()].flatMap((bid) => placesOf(bid, bid.claimed ?? []));
+      const won = [...choices.keys()].flatMap((bid) => placesOf(bid.claimed ?? []));
       return { run: group.run, bids: losers, taken: [...claimedByOthers, ...won] };
     });
   }
@@ -84,29 +78,34 @@ export class SeatClaimer {
   private plan(
     { run, bids, taken }: RunBids,
     pages: readonly SeatPage[] | undefined,
-  ): Map<Bid, Seat[]> {
+  ): Map<Bid, Placement[]> {
     const committed = occupancyOf(run, pages);
-    const planned = occupancyOf(run, pages);
+    const planned = committed.fork();
     for (const place of taken) planned.take(place.seat, place);
-    const choices = new Map<Bid, Seat[]>();
+    const choices = new Map<Bid, Placement[]>();
     for (const bid of bids) {
-      const seats = this.choose(bid, planned);
-      if (seats) choices.set(bid, seats);
-      else bid.looksSoldOut = planned.changedPages.size === 0 || !this.choose(bid, committed);
-      for (const seat of seats ?? []) planned.take(seat.index, bid.request);
+      const placements = this.picker.pick(run, planned, bid.request);
+      if (isRefusal(placements)) {
+        bid.looksSoldOut =
+          planned.changedPages.size === 0 ||
+          isRefusal(this.picker.pick(run, committed, bid.request));
+        continue;
+      }
+      choices.set(bid, placements);
+      for (const placement of placements) planned.take(placement.seat.index, placement);
     }
     return choices;
   }
 }
 
-function claimsOf(run: Run, choices: ReadonlyMap<Bid, readonly Seat[]>): RunClaims {
-  const claims = [...choices].map(([bid, seats]) => ({
+function claimsOf(run: Run, choices: ReadonlyMap<Bid, readonly Placement[]>): RunClaims {
+  const claims = [...choices].map(([bid, placements]) => ({
     holdId: bid.request.id,
-    places: placesOf(bid, seats),
+    places: placesOf(placements),
   }));
   return { runId: run.id, legCount: run.stops.length - 1, claims };
 }
 
-function placesOf({ request: { fromStop, toStop } }: Bid, seats: readonly Seat[]): Place[] {
-  return seats.map((seat) => ({ seat: seat.index, fromStop, toStop }));
+function placesOf(placements: readonly Placement[]): Place[] {
+  return placements.map(({ seat, fromStop, toStop }) => ({ seat: seat.index, fromStop, toStop }));
 }

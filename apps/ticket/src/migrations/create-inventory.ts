@@ -23,9 +23,10 @@ export class CreateInventory1798000002000 implements MigrationInterface {
         id varchar(40) COLLATE ascii_bin NOT NULL,
         run_id varchar(64) COLLATE ascii_bin NOT NULL,
         status varchar(16) COLLATE ascii_bin NOT NULL,
+        kind varchar(16) COLLATE ascii_bin NOT NULL,
         version int unsigned NOT NULL,
         created_at datetime(3) NOT NULL,
-        terms text NOT NULL,
+        terms mediumtext NOT NULL,
         UNIQUE KEY by_id (id),
         KEY by_run (run_id)
       )`);
@@ -39,10 +40,15 @@ export class CreateInventory1798000002000 implements MigrationInterface {
         id tinyint unsigned NOT NULL PRIMARY KEY,
         through_seq bigint unsigned NOT NULL
       )`);
+    await runner.query(`
+      CREATE TABLE IF NOT EXISTS holders (
+        id varchar(24) COLLATE ascii_bin NOT NULL PRIMARY KEY,
+        hold_ids mediumtext NOT NULL
+      )`);
     await runner.query('INSERT IGNORE INTO hold_review VALUES (1, 0)');
   }
 
   async down(runner: QueryRunner): Promise<void> {
-    await runner.query('DROP TABLE hold_review, hold_notices, holds, seat_pages, runs');
+    await runner.query('DROP TABLE holders, hold_review, hold_notices, holds, seat_pages, runs');
   }
 }

@@ -11,10 +11,12 @@ import {
 import { Clock } from '@railseat/runtime';
 import { countAllPairs, type Occupancy, type Stretch } from '@railseat/seating';
 import type { Run } from '@railseat/timetable';
-import { noSuchRun, SaleRules, stretchErrors } from '../holds/sale-rules';
+import { noSuchRun, stretchErrors } from '../booking/sale-rules';
 import { occupancyOf } from '../seat-cache/seat-pages';
+import { PastRuns } from '../timetable/past-runs';
 import { TimetableStore } from '../timetable/timetable-store';
 import { OccupancyReader } from './occupancy-reader';
+import { TrainOffers } from './train-offers';
 
 /** Shows one run: its stops, its station pairs and its seats. */
 @Injectable()
@@ -22,12 +24,13 @@ export class RunViews {
   constructor(
     private readonly timetables: TimetableStore,
     private readonly reader: OccupancyReader,
-    private readonly rules: SaleRules,
+    private readonly pastRuns: PastRuns,
+    private readonly offers: TrainOffers,
     private readonly clock: Clock,
   ) {}
 
-  run(runId: string): RunView | Refusal {
-    const run = this.timetables.current.run(runId);
+  async run(runId: string): Promise<RunView | Refusal> {
+    const run = await this.pastRuns.find(runId);
     if (!run) return noSuchRun();
     const { train, aliases, date, layout } = run;
     const stops = run.stops.map(({ station, km, boarding, alighting, train: number }, stop) => ({
@@ -95,7 +98,7 @@ export class RunViews {
     const nowMs = this.clock.now();
     if (nowMs > run.arrivalMs(run.stops.length - 1))
       return refuse('not-on-sale', 'The run has ended');
-    const mayHaveSold = nowMs >= this.rules.opensAtMs(run, 0);
+    const mayHaveSold = this.offers.mayHaveSold(run, nowMs);
     return { run, occupancy: mayHaveSold ? await this.reader.read(run) : occupancyOf(run, []) };
   }
 }

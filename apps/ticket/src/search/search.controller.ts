@@ -43,7 +43,7 @@ export class SearchController {
   @Get('runs/:runId')
   @Access('public')
   @Answers("Show a run's stops and classes", runViewSchema)
-  run(@Param('runId') runId: string): RunView | Refusal {
+  run(@Param('runId') runId: string): Promise<RunView | Refusal> {
     return this.views.run(runId);
   }
 

@@ -5,11 +5,12 @@ import { TimetableModule } from '../timetable/timetable.module';
 import { OccupancyReader } from './occupancy-reader';
 import { RunViews } from './run-views';
 import { SearchController } from './search.controller';
+import { TrainOffers } from './train-offers';
 import { TrainSearch } from './train-search';
 
 @Module({
   imports: [HoldsModule, SeatCacheModule, TimetableModule],
   controllers: [SearchController],
-  providers: [OccupancyReader, RunViews, TrainSearch],
+  providers: [OccupancyReader, RunViews, TrainOffers, TrainSearch],
 })
 export class SearchModule {}

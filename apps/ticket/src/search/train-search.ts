@@ -8,13 +8,11 @@ import {
 } from '@railseat/contracts';
 import { Clock } from '@railseat/runtime';
 import type { Journey } from '@railseat/timetable';
-import { itineraryOf } from '../holds/hold-view';
-import { SaleRules } from '../holds/sale-rules';
 import { occupancyOf } from '../seat-cache/seat-pages';
 import { TimetableStore } from '../timetable/timetable-store';
-import { classOffers } from './class-offers';
 import { OccupancyReader } from './occupancy-reader';
 import type { AvailabilityQuery, StationQuery } from './search.requests';
+import { TrainOffers } from './train-offers';
 
 /** Finds stations, and the trains between them. */
 @Injectable()
@@ -22,7 +20,7 @@ export class TrainSearch {
   constructor(
     private readonly timetables: TimetableStore,
     private readonly reader: OccupancyReader,
-    private readonly rules: SaleRules,
+    private readonly offers: TrainOffers,
     private readonly clock: Clock,
   ) {}
 
@@ -44,7 +42,7 @@ export class TrainSearch {
     const journeys = timetable
       .journeys(from, to, query.date)
       .filter(filterOf(query))
-      .filter(({ run, fromStop }) => nowMs < this.rules.closesAtMs(run, fromStop));
+      .filter((journey) => this.offers.lists(journey, nowMs));
     const trains = await Promise.all(
       journeys.map((journey) => this.offer(journey, classes, nowMs)),
     );
@@ -56,29 +54,11 @@ export class TrainSearch {
     classes: string[] | undefined,
     nowMs: number,
   ): Promise<TrainOffer> {
-    const { run, fromStop } = journey;
-    const opensAtMs = this.rules.opensAtMs(run, fromStop);
-    const onSale = nowMs >= opensAtMs;
-    const mayHaveSold = onSale || nowMs >= this.rules.opensAtMs(run, 0);
-    const occupancy = mayHaveSold ? await this.reader.read(run) : occupancyOf(run, []);
-    const { train, from, to } = itineraryOf(run, journey);
-    const shown = classes
-      ? run.layout.classes.filter((name) => classes.includes(name))
-      : run.layout.classes;
-    return {
-      runId: run.id,
-      train,
-      aliases:
-        run.aliases.length > 0
-          ? [run.train, ...run.aliases].filter((name) => name !== train)
-          : undefined,
-      kind: run.kind || undefined,
-      from,
-      to,
-      onSale,
-      saleOpensAt: onSale ? undefined : run.formatAt(fromStop, opensAtMs),
-      classes: classOffers(run, occupancy, journey, shown),
-    };
+    const { run } = journey;
+    const occupancy = this.offers.mayHaveSold(run, nowMs)
+      ? await this.reader.read(run)
+      : occupancyOf(run, []);
+    return this.offers.offer(journey, occupancy, nowMs, classes);
   }
 }
 

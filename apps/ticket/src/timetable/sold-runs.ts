@@ -1,7 +1,8 @@
+import { orderIdOfHold } from '@railseat/contracts';
 import type { Sql } from '@railseat/mysql';
 import { groupBy } from '@railseat/runtime';
 import type { Booking } from '@railseat/timetable';
-import type { Hold } from '../holds/hold';
+import { type Hold, ownedAllocations } from '../holds/hold';
 import { readLiveHolds } from '../holds/hold-rows';
 import { inChunks } from './pace';
 
@@ -47,12 +48,13 @@ export async function readBookings(
   return new Map([...byRun].map(([runId, holds]) => [runId, holds.flatMap(bookingsOf)]));
 }
 
-function bookingsOf({ id, terms }: Hold): Booking[] {
+function bookingsOf(hold: Hold): Booking[] {
+  const orderId = orderIdOfHold({ id: hold.id, change: hold.terms.change });
   const bookings = new Map<string, Booking>();
-  for (const { fromStop, toStop, seat } of terms.allocations) {
+  for (const { fromStop, toStop, seat } of ownedAllocations(hold)) {
     const key = `${fromStop}-${toStop}`;
     const seats = [...(bookings.get(key)?.seats ?? []), seat];
-    bookings.set(key, { orderId: id, fromStop, toStop, seats });
+    bookings.set(key, { orderId, fromStop, toStop, seats });
   }
   return [...bookings.values()];
 }

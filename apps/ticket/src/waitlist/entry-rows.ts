@@ -1,0 +1,135 @@
+import { datetimeOf, type Sql } from '@railseat/mysql';
+import { type Entry, type EntryTerms, type Queue, queueOf } from './entry';
+import type { EntryEntity } from './entry.entity';
+
+export interface QueuePlace extends Queue {
+  readonly entrySeq: number;
+}
+
+const INSERT_ENTRIES =
+  'INSERT INTO waitlist_entries (id, customer_id, status, due_at, terms) VALUES ?';
+
+async function select(sql: Sql, condition: string, values: unknown[]): Promise<Entry[]> {
+  const rows = await sql.rows<Omit<EntryEntity, 'dueAt'>>(
+    `SELECT seq, id, customer_id AS customerId, status, terms FROM waitlist_entries WHERE ${condition}`,
+    values,
+  );
+  return rows.map((row) => ({ ...row, terms: JSON.parse(row.terms) as EntryTerms }));
+}
+
+export function readEntries(sql: Sql, ids: readonly string[]): Promise<Entry[]> {
+  return select(sql, 'id IN (?)', [ids]);
+}
+
+export function readWaitingOf(sql: Sql, customerIds: readonly string[]): Promise<Entry[]> {
+  return select(sql, "customer_id IN (?) AND status = 'waiting' ORDER BY seq", [customerIds]);
+}
+
+export async function lockEntries(sql: Sql, seqs: readonly number[]): Promise<Entry[]> {
+  return seqs.length === 0 ? [] : select(sql, 'seq IN (?) ORDER BY seq FOR UPDATE', [seqs]);
+}
+
+export function readOverdue(sql: Sql, nowMs: number, limit: number): Promise<Entry[]> {
+  return select(sql, 'due_at <= ? ORDER BY due_at LIMIT ?', [datetimeOf(nowMs), limit]);
+}
+
+/** Adds entries at the end of their queues, in the order given. */
+export async function insertEntries(
+  sql: Sql,
+  entries: readonly Omit<Entry, 'seq'>[],
+): Promise<void> {
+  if (entries.length === 0) return;
+  await sql.write(INSERT_ENTRIES, [entries.map(valuesOf)]);
+  const places = placesOf(
+    await readEntries(
+      sql,
+      entries.map((entry) => entry.id),
+    ),
+  );
+  // Two choices of one entry can be the same queue.
+  await sql.write(
+    'INSERT INTO waitlist_queues (run_id, shape, entry_seq) VALUES ? ON DUPLICATE KEY UPDATE shape = shape',
+    [places.map(keyOf)],
+  );
+}
+
+/** Stores locked entries, and takes those that no longer wait out of their queues. */
+export async function updateEntries(sql: Sql, entries: readonly Entry[]): Promise<void> {
+  if (entries.length === 0) return;
+  await sql.write(
+    `${INSERT_ENTRIES} AS new
+     ON DUPLICATE KEY UPDATE status = new.status, due_at = new.due_at, terms = new.terms`,
+    [entries.map(valuesOf)],
+  );
+  await leaveQueues(sql, placesOf(entries.filter(({ status }) => status !== 'waiting')));
+}
+
+export async function leaveQueues(sql: Sql, places: readonly QueuePlace[]): Promise<void> {
+  if (places.length === 0) return;
+  await sql.write('DELETE FROM waitlist_queues WHERE (run_id, shape, entry_seq) IN (?)', [
+    places.map(keyOf),
+  ]);
+}
+
+/** MySQL skips from queue to queue, so the cost does not grow with their length. */
+export async function readQueues(sql: Sql, runIds: readonly string[]): Promise<Queue[]> {
+  if (runIds.length === 0) return [];
+  const query = 'SELECT DISTINCT run_id AS runId, shape FROM waitlist_queues WHERE run_id IN (?)';
+  return sql.rows<Queue>(query, [runIds]);
+}
+
+/** The earliest places of all these queues together. */
+export function readFirstPlaces(
+  sql: Sql,
+  queues: readonly Queue[],
+  limit: number,
+): Promise<QueuePlace[]> {
+  return sql.rows<QueuePlace>(
+    `SELECT run_id AS runId, shape, entry_seq AS entrySeq FROM waitlist_queues
+     WHERE (run_id, shape) IN (?) ORDER BY entry_seq LIMIT ?`,
+    [queues.map(({ runId, shape }) => [runId, shape]), limit],
+  );
+}
+
+/** For each of `seqs`, how many entries of these queues came before it. */
+export async function countAhead(
+  sql: Sql,
+  queues: readonly Queue[],
+  seqs: readonly number[],
+): Promise<number[]> {
+  if (queues.length === 0) return [];
+  // All that is before the first of them counts for each, so MySQL folds that into one row.
+  const spans = await sql.rows<{ seq: number; entries: number }>(
+    `SELECT IF(entry_seq < ?, 0, entry_seq) AS seq, COUNT(DISTINCT entry_seq) AS entries
+     FROM waitlist_queues WHERE (run_id, shape) IN (?) AND entry_seq < ? GROUP BY seq`,
+    [Math.min(...seqs), queues.map(({ runId, shape }) => [runId, shape]), Math.max(...seqs)],
+  );
+  return seqs.map((own) =>
+    spans.reduce((sum, { seq, entries }) => (seq < own ? sum + entries : sum), 0),
+  );
+}
+
+export async function readAwaitedRuns(
+  sql: Sql,
+  afterRunId: string,
+  limit: number,
+): Promise<string[]> {
+  const query =
+    'SELECT DISTINCT run_id AS id FROM waitlist_queues WHERE run_id > ? ORDER BY run_id LIMIT ?';
+  return (await sql.rows<{ id: string }>(query, [afterRunId, limit])).map((row) => row.id);
+}
+
+function placesOf(entries: readonly Entry[]): QueuePlace[] {
+  return entries.flatMap(({ seq, terms }) =>
+    terms.choices.map((choice) => ({ ...queueOf(terms, choice), entrySeq: seq })),
+  );
+}
+
+function keyOf({ runId, shape, entrySeq }: QueuePlace): unknown[] {
+  return [runId, shape, entrySeq];
+}
+
+function valuesOf({ id, customerId, status, terms }: Omit<Entry, 'seq'>): unknown[] {
+  const dueAt = status === 'waiting' ? datetimeOf(terms.deadlineMs) : null;
+  return [id, customerId, status, dueAt, JSON.stringify(terms)];
+}

@@ -1,0 +1,97 @@
+import { Injectable } from '@nestjs/common';
+import { isRefusal } from '@railseat/contracts';
+import { groupBy } from '@railseat/runtime';
+import { HoldMaker } from '../booking/hold-maker';
+import { HolderRules } from '../booking/holder-rules';
+import { SaleRules } from '../booking/sale-rules';
+import { SeatPicker } from '../booking/seat-picker';
+import type { Ledger } from '../holds/ledger';
+import { type Entry, holdRequestOf, type Queue, queueOf, wantOf } from './entry';
+import {
+  leaveQueues,
+  lockEntries,
+  type QueuePlace,
+  readFirstPlaces,
+  readQueues,
+  updateEntries,
+} from './entry-rows';
+
+/** Most releases free a seat or two, and a few free a whole train. */
+const FIRST_PAGE = 4;
+const MAX_PAGE = 1024;
+
+/** Gives free seats to the earliest entries that they satisfy. */
+@Injectable()
+export class WaitlistServer {
+  constructor(
+    private readonly saleRules: SaleRules,
+    private readonly holderRules: HolderRules,
+    private readonly picker: SeatPicker,
+    private readonly maker: HoldMaker,
+  ) {}
+
+  /** The runs must be locked. Afterwards no entry that waits for them can be satisfied. */
+  async serve(ledger: Ledger, runIds: readonly string[]): Promise<void> {
+    let queues = await readQueues(ledger.sql, runIds);
+    for (let size = FIRST_PAGE; ; size = Math.min(size * 4, MAX_PAGE)) {
+      // Serving only takes seats, so a queue that does not fit now will not fit later.
+      queues = queues.filter((queue) => this.fits(ledger, queue));
+      if (queues.length === 0) return;
+      const places = await readFirstPlaces(ledger.sql, queues, size);
+      await this.servePage(ledger, places);
+      if (places.length < size) return;
+    }
+  }
+
+  /** Whether what the queue wants is on sale and free. Its run must be locked. */
+  fits(ledger: Ledger, queue: Queue): boolean {
+    const want = wantOf(queue);
+    const run = this.saleRules.admit(want, ledger.timetable, ledger.nowMs);
+    return !isRefusal(run) && !isRefusal(this.picker.pick(run, ledger.occupancyOf(run.id), want));
+  }
+
+  private async servePage(ledger: Ledger, places: readonly QueuePlace[]): Promise<void> {
+    const placesBySeq = groupBy(places, (place) => place.entrySeq);
+    const locked = await lockEntries(ledger.sql, [...placesBySeq.keys()]);
+    const entries = locked.filter(({ status }) => status === 'waiting');
+    await this.holderRules.lock(
+      ledger,
+      entries.map(({ customerId, terms }) => ({ customerId, ...terms })),
+    );
+    const kept = new Set(
+      entries.flatMap((entry) => this.serveEntry(ledger, entry, placesBySeq.get(entry.seq) ?? [])),
+    );
+    await updateEntries(
+      ledger.sql,
+      entries.filter(({ status, terms }) => status !== 'waiting' || terms.dropped),
+    );
+    await leaveQueues(
+      ledger.sql,
+      places.filter((place) => !kept.has(place)),
+    );
+  }
+
+  /** Tries the entry's choices in its own order. Gives the places at which it goes on waiting. */
+  private serveEntry(ledger: Ledger, entry: Entry, places: readonly QueuePlace[]): QueuePlace[] {
+    const { id, customerId, terms } = entry;
+    if (ledger.nowMs >= terms.deadlineMs) entry.status = 'expired';
+    const kept: QueuePlace[] = [];
+    for (const [index, choice] of terms.choices.entries()) {
+      if (entry.status !== 'waiting') return [];
+      const { runId, shape } = queueOf(terms, choice);
+      const place = places.find(
+        (candidate) => candidate.runId === runId && candidate.shape === shape,
+      );
+      const run = place && ledger.timetable.run(runId);
+      if (!run) continue;
+      const request = holdRequestOf({ id, customerId, ...terms }, choice);
+      const hold = this.maker.make(ledger, { kind: 'waitlist', request, run });
+      if (!isRefusal(hold)) entry.status = 'fulfilled';
+      else if (hold.refused === 'sold-out') kept.push(place);
+      else terms.dropped = [...(terms.dropped ?? []), index];
+    }
+    if (entry.status === 'waiting' && terms.dropped?.length === terms.choices.length)
+      entry.status = 'failed';
+    return kept;
+  }
+}
