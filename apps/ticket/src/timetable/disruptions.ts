@@ -1,7 +1,7 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Database, type Sql } from '@railseat/mysql';
 import { Clock, Loop } from '@railseat/runtime';
-import { LIVE_STATUSES } from '../holds/hold';
+import { ownedAllocations } from '../holds/hold';
 import { Ledger } from '../holds/ledger';
 import { TimetableStore } from './timetable-store';
 import type { TimetableDisruptionEntity } from './timetable.entities';
@@ -59,7 +59,7 @@ export class Disruptions implements OnModuleInit, OnModuleDestroy {
       await ledger.loadHolds(queued.map(({ holdId }) => holdId));
       for (const { holdId, reason } of queued) {
         const hold = ledger.hold(holdId);
-        if (hold && LIVE_STATUSES.includes(hold.status)) ledger.disrupt(hold, reason);
+        if (hold && ownedAllocations(hold).length > 0) ledger.disrupt(hold, reason);
       }
       await ledger.flush();
       await session.write('DELETE FROM timetable_disruptions WHERE seq IN (?)', [
