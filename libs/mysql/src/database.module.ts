@@ -1,7 +1,9 @@
 import { type DynamicModule, Module } from '@nestjs/common';
-import { registerHealthCheck } from '@railseat/runtime';
+import { Clock, registerHealthCheck } from '@railseat/runtime';
 import { openDataSource, type Schema } from './data-source';
 import { Database } from './database';
+import { OutboxEntity } from './outbox';
+import { OutboxPruner } from './outbox-pruner';
 
 @Module({})
 export class DatabaseModule {
@@ -11,10 +13,16 @@ export class DatabaseModule {
       registerHealthCheck({ name: 'mysql', essential: true, probe: () => database.write('DO 1') });
       return database;
     };
+    const pruner = {
+      provide: OutboxPruner,
+      inject: [Database, Clock],
+      useFactory: (database: Database, clock: Clock) => new OutboxPruner(database, clock),
+    };
+    const hasOutbox = Object.values(schema.entities ?? []).includes(OutboxEntity);
     return {
       module: DatabaseModule,
       global: true,
-      providers: [{ provide: Database, useFactory }],
+      providers: [{ provide: Database, useFactory }, ...(hasOutbox ? [pruner] : [])],
       exports: [Database],
     };
   }

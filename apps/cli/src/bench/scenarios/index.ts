@@ -8,6 +8,7 @@ import { searchWide } from './search-wide';
 import { single } from './single';
 import { soldOut } from './sold-out';
 import { spread } from './spread';
+import { seatYield } from './yield';
 
 /** In the order in which they run. */
 export const SCENARIOS: Readonly<Record<string, { run: Scenario; follows?: string }>> = {
@@ -20,4 +21,5 @@ export const SCENARIOS: Readonly<Record<string, { run: Scenario; follows?: strin
   'sold-out': { run: soldOut },
   single: { run: single },
   freshness: { run: freshness, follows: 'rush' },
+  yield: { run: seatYield },
 };
