@@ -3,6 +3,7 @@ export * from './events';
 export * from './holds';
 export * from './imports';
 export * from './money';
+export * from './operations';
 export * from './orders';
 export * from './refusal';
 export * from './search';
