@@ -2,6 +2,7 @@ import {
   LocalStack,
   mintToken,
   type ServerName,
+  SERVERS,
   type StackFile,
   type StackOptions,
 } from '@railseat/local-stack';
@@ -14,13 +15,17 @@ import { HttpClient } from './http-client';
 export interface TestStackOptions extends Pick<StackOptions, 'env' | 'copies' | 'servers'> {
   /** The instant at which the services' clock starts. */
   clock?: string;
+  /** A Sentinel set or a Cluster, in place of the stack's own Redis and of `stack.redis`. */
+  redis?: { env: NodeJS.ProcessEnv };
 }
 
 /** Private servers and services, all empty. They end with the test file. */
-export async function startStack({ clock, ...options }: TestStackOptions = {}) {
+export async function startStack({ clock, redis, ...options }: TestStackOptions = {}) {
   const abandoned = new AbortController();
   const starting = LocalStack.start({
     ...options,
+    servers: (options.servers ?? SERVERS).filter((name) => !redis || name !== 'redis'),
+    env: { ...redis?.env, ...options.env },
     dir: tempFolder(),
     freePorts: true,
     clockOffsetMs: clock ? Date.parse(clock) - Date.now() : 0,

@@ -1,9 +1,8 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { isWorthLogging, KafkaCluster, OrderedProducer } from '@railseat/kafka';
-import { Database } from '@railseat/mysql';
+import { checkBinlogSettings, Database } from '@railseat/mysql';
 import { log, Loop, registerHealthCheck, Unavailable } from '@railseat/runtime';
 import { setTimeout as pause } from 'node:timers/promises';
-import { checkServerSettings } from './binlog/server-settings';
 import { Undecodable } from './binlog/undecodable';
 import { Routes } from './delivery/routes';
 import { Term } from './leadership/term';
@@ -35,7 +34,7 @@ export class Relay implements OnModuleInit, OnModuleDestroy {
   }
 
   async onModuleInit(): Promise<void> {
-    await checkServerSettings((sql, values) => this.database.rows(sql, values));
+    await checkBinlogSettings((sql, values) => this.database.rows(sql, values));
     registerCheck('binlog', () => this.term?.isHealthy === true);
     registerCheck('kafka', () => !this.producer.isFailing);
     exposeStatus(() => this.term?.status ?? IDLE);

@@ -22,6 +22,8 @@ export class KafkaCluster {
     this.client = new Kafka({
       clientId,
       brokers: settings.kafkaBrokers,
+      ssl: settings.ssl,
+      sasl: settings.sasl,
       connectionTimeout: CONNECT_TIMEOUT_MS,
       requestTimeout: REQUEST_TIMEOUT_MS,
       retry: BRIEF_RETRY,

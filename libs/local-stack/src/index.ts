@@ -1,7 +1,10 @@
+export type { Command } from './child';
 export type { Progress } from './install/cache';
 export { findProgram, PROGRAMS, type Program } from './install/programs';
 export { LocalStack, type StackOptions } from './local-stack';
-export type { Part } from './part';
+export { LogFile } from './log-file';
+export { Part } from './part';
+export { assignPorts } from './ports';
 export { findServers, SERVERS, type ServerName } from './servers';
 export { serviceEntry, SERVICES, type ServiceName } from './services';
 export { StackError } from './stack-error';

@@ -1,9 +1,10 @@
 import { log, readSettings } from '@railseat/runtime';
 import { ConstantBackoff, handleWhen, retry } from 'cockatiel';
-import { createConnection, type ConnectionOptions, type RowDataPacket } from 'mysql2/promise';
+import { createConnection, type RowDataPacket } from 'mysql2/promise';
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import { z } from 'zod';
 import { isTransient } from './errors';
+import { serverOptions } from './server-options';
 
 export type Service = 'ticket' | 'order' | 'relay';
 
@@ -14,7 +15,6 @@ export interface Schema extends Pick<DataSourceOptions, 'entities' | 'migrations
 export const POOL_SIZE = 12;
 /** MySQL drops a connection that is silent for this long, and so frees a frozen process's locks. */
 export const SERVER_IDLE_LIMIT_SECONDS = 10;
-const CONNECT_TIMEOUT_MS = 3000;
 const START_RETRY_MS = 500;
 const MIGRATION_LOCK_SECONDS = 3600;
 
@@ -22,12 +22,6 @@ export function databaseNameOf(service: Service): string {
   const key = `${service}Database` as const;
   const name = z.string().regex(/^\w{1,48}$/, 'must be 1 to 48 letters, digits or underscores');
   return readSettings({ [key]: name.optional() })[key] ?? `railseat_${service}`;
-}
-
-/** The server to connect to. The URL's query parameters are mysql2 options. */
-export function serverOptions(): ConnectionOptions & { uri: string } {
-  const { mysqlUrl } = readSettings({ mysqlUrl: z.url({ protocol: /^mysql$/ }) });
-  return { uri: mysqlUrl, connectTimeout: CONNECT_TIMEOUT_MS };
 }
 
 /** Waits for MySQL, creates the service's database if need be, and migrates it. */

@@ -1,5 +1,5 @@
 import { ClientTCP } from '@nestjs/microservices';
-import { Unavailable, withDeadline } from '@railseat/runtime';
+import { readTlsSettings, Unavailable, withDeadline } from '@railseat/runtime';
 import { circuitBreaker, ConsecutiveBreaker, handleAll } from 'cockatiel';
 import { firstValueFrom } from 'rxjs';
 import { type Envelope, PromptSocket, rpcSecret } from './wire';
@@ -23,7 +23,12 @@ export class RpcClient {
   ) {
     const { hostname, port } = new URL(`tcp://${address}`);
     const host = hostname.replace(/^\[|\]$/g, '');
-    this.transport = new ClientTCP({ host, port: Number(port), socketClass: PromptSocket });
+    this.transport = new ClientTCP({
+      host,
+      port: Number(port),
+      tlsOptions: readTlsSettings('rpc'),
+      socketClass: PromptSocket,
+    });
   }
 
   async call<Reply>(pattern: string, body: unknown): Promise<Reply> {

@@ -7,7 +7,7 @@ import {
   Transport,
 } from '@nestjs/microservices';
 import type { TicketCall, TicketReply } from '@railseat/contracts';
-import { log, readSettings, setting } from '@railseat/runtime';
+import { log, readSettings, readTlsSettings, setting, SettingsError } from '@railseat/runtime';
 import { hash, timingSafeEqual } from 'node:crypto';
 import { type Envelope, PromptSocket, rpcSecret } from './wire';
 
@@ -17,9 +17,15 @@ export type Reply<Name extends TicketCall> = Promise<TicketReply<Name>>;
 
 export function rpcServerOptions(host: string): TcpOptions {
   const { rpcPort } = readSettings({ rpcPort: setting.port().default(3011) });
+  const tlsOptions = readTlsSettings('rpc');
+  if (tlsOptions && !tlsOptions.cert) {
+    throw new SettingsError(
+      'To serve RPC over TLS, set RAILSEAT_RPC_CERT_FILE and RAILSEAT_RPC_KEY_FILE',
+    );
+  }
   return {
     transport: Transport.TCP,
-    options: { host, port: rpcPort, socketClass: PromptSocket, gracefulShutdown: true },
+    options: { host, port: rpcPort, tlsOptions, socketClass: PromptSocket, gracefulShutdown: true },
   };
 }
 

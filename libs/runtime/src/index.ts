@@ -7,4 +7,5 @@ export * from './log';
 export * from './loop';
 export * from './run-main';
 export * from './settings';
+export * from './tls-settings';
 export * from './unavailable';

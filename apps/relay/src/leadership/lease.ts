@@ -1,7 +1,6 @@
-import { databaseNameOf } from '@railseat/mysql';
+import { checkBinlogSettings, databaseNameOf } from '@railseat/mysql';
 import type { ResultSetHeader } from 'mysql2';
 import { createHash } from 'node:crypto';
-import { checkServerSettings } from '../binlog/server-settings';
 import { OwnConnection } from '../connection';
 
 /** MySQL drops a holder that is silent for this long, so that a frozen relay is replaced. */
@@ -41,7 +40,7 @@ export class Lease {
   }
 
   checkServer(): Promise<void> {
-    return checkServerSettings((sql, values) => this.connection.query(sql, values));
+    return checkBinlogSettings((sql, values) => this.connection.query(sql, values));
   }
 
   async executedGtids(): Promise<string> {

@@ -17,7 +17,7 @@ interface Variable {
 }
 
 /** Throws, saying what to change, unless MySQL writes a binlog that can be relayed in full. */
-export async function checkServerSettings(
+export async function checkBinlogSettings(
   query: (sql: string, values: unknown[]) => Promise<Variable[]>,
 ): Promise<void> {
   const variables = await query('SHOW GLOBAL VARIABLES WHERE Variable_name IN (?)', [
