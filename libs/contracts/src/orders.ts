@@ -93,11 +93,9 @@ export const refundAnswerSchema = z.object({
 export type RefundAnswer = z.infer<typeof refundAnswerSchema>;
 
 /** A dry run has only the amounts and the order. */
-export const changeAnswerSchema = changeViewSchema
-  .partial()
-  .extend({
-    ...changeQuoteSchema.shape,
-    id: z.string().optional().describe('The same as `changeId`'),
-    order: orderViewSchema,
-  });
+export const changeAnswerSchema = changeViewSchema.partial().extend({
+  ...changeQuoteSchema.shape,
+  id: z.string().optional().describe('The same as `changeId`'),
+  order: orderViewSchema,
+});
 export type ChangeAnswer = z.infer<typeof changeAnswerSchema>;

@@ -40,7 +40,7 @@ export const entryViewSchema = z.object({
       position: z
         .int()
         .optional()
-        .describe('Among entries that want the same class on the same legs'),
+        .describe('Among choices that want the same class on the same legs'),
     }),
   ),
   orderId: z.string().optional(),

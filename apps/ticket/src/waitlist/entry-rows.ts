@@ -91,21 +91,24 @@ export function readFirstPlaces(
   );
 }
 
-/** For each of `seqs`, how many entries of these queues came before it. */
-export async function countAhead(
+export interface PlaceCount extends QueuePlace {
+  readonly places: number;
+}
+
+/** The places of the runs' queues before `toSeq`. Those before `fromSeq` come as one count a queue. */
+export function countPlaces(
   sql: Sql,
-  queues: readonly Queue[],
-  seqs: readonly number[],
-): Promise<number[]> {
-  if (queues.length === 0) return [];
-  // All that is before the first of them counts for each, so MySQL folds that into one row.
-  const spans = await sql.rows<{ seq: number; entries: number }>(
-    `SELECT IF(entry_seq < ?, 0, entry_seq) AS seq, COUNT(DISTINCT entry_seq) AS entries
-     FROM waitlist_queues WHERE (run_id, shape) IN (?) AND entry_seq < ? GROUP BY seq`,
-    [Math.min(...seqs), queues.map(({ runId, shape }) => [runId, shape]), Math.max(...seqs)],
-  );
-  return seqs.map((own) =>
-    spans.reduce((sum, { seq, entries }) => (seq < own ? sum + entries : sum), 0),
+  runIds: readonly string[],
+  fromSeq: number,
+  toSeq: number,
+): Promise<PlaceCount[]> {
+  return sql.rows<PlaceCount>(
+    `SELECT run_id AS runId, shape, 0 AS entrySeq, COUNT(*) AS places FROM waitlist_queues
+     WHERE run_id IN (?) AND entry_seq < ? GROUP BY run_id, shape
+     UNION ALL
+     SELECT run_id, shape, entry_seq, 1 FROM waitlist_queues
+     WHERE run_id IN (?) AND entry_seq >= ? AND entry_seq < ?`,
+    [runIds, fromSeq, runIds, fromSeq, toSeq],
   );
 }
 

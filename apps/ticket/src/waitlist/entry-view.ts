@@ -1,9 +1,9 @@
-import type { EntryView } from '@railseat/contracts';
+import type { EntryChoice, EntryView } from '@railseat/contracts';
 import type { Sql } from '@railseat/mysql';
 import { groupBy } from '@railseat/runtime';
 import type { Timetable } from '@railseat/timetable';
-import { compete, type Entry, type Queue, queueOf } from './entry';
-import { countAhead, readQueues } from './entry-rows';
+import { compete, type Entry, queueOf, wantOf } from './entry';
+import { countPlaces, type PlaceCount } from './entry-rows';
 
 export async function viewsOf(
   sql: Sql,
@@ -28,33 +28,39 @@ export async function viewsOf(
   });
 }
 
-interface Seeker {
-  readonly entry: Entry;
-  readonly choice: number;
-  readonly queue: Queue;
-}
-
-/** Each waiting entry's position, by choice. Entries of one queue share one count. */
+/** Each waiting entry's position, by choice. They all share one pass over the queues. */
 async function positionsOf(sql: Sql, entries: readonly Entry[]): Promise<Map<Entry, number[]>> {
   const waiting = entries.filter(({ status }) => status === 'waiting');
-  const positions = new Map(waiting.map((entry) => [entry, [] as number[]]));
-  const seekers = waiting.flatMap((entry) =>
-    entry.terms.choices.flatMap((choice, index): Seeker[] =>
-      entry.terms.dropped?.includes(index)
-        ? []
-        : [{ entry, choice: index, queue: queueOf(entry.terms, choice) }],
-    ),
+  if (waiting.length === 0) return new Map();
+  const seqs = waiting.map(({ seq }) => seq);
+  const runIds = [
+    ...new Set(waiting.flatMap(({ terms }) => terms.choices.map(({ runId }) => runId))),
+  ];
+  const counts = await countPlaces(sql, runIds, Math.min(...seqs), Math.max(...seqs));
+  const queues = [...groupBy(counts, ({ runId, shape }) => runId + shape).values()].map(
+    (ofQueue) => ({
+      want: wantOf(ofQueue[0] as PlaceCount),
+      counts: ofQueue,
+    }),
   );
-  const queues = await readQueues(sql, [...new Set(seekers.map(({ queue }) => queue.runId))]);
-  for (const group of groupBy(seekers, ({ queue }) => queue.runId + queue.shape).values()) {
-    const rivals = queues.filter((other) => compete((group[0] as Seeker).queue, other));
-    const ahead = await countAhead(
-      sql,
-      rivals,
-      group.map(({ entry }) => entry.seq),
-    );
-    for (const [at, { entry, choice }] of group.entries())
-      (positions.get(entry) ?? [])[choice] = (ahead[at] ?? 0) + 1;
-  }
-  return positions;
+  const queuesByRun = groupBy(queues, ({ want }) => want.runId);
+
+  const positionOf = ({ seq, terms }: Entry, choice: EntryChoice): number => {
+    const own = wantOf(queueOf(terms, choice));
+    let position = 1;
+    for (const queue of queuesByRun.get(own.runId) ?? []) {
+      if (!compete(own, queue.want)) continue;
+      for (const { entrySeq, places } of queue.counts) if (entrySeq < seq) position += places;
+    }
+    return position;
+  };
+  return new Map(
+    waiting.map((entry) => {
+      const positions: number[] = [];
+      for (const [index, choice] of entry.terms.choices.entries()) {
+        if (!entry.terms.dropped?.includes(index)) positions[index] = positionOf(entry, choice);
+      }
+      return [entry, positions];
+    }),
+  );
 }

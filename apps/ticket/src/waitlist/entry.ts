@@ -52,11 +52,8 @@ export function wantOf({ runId, shape }: Queue): SeatRequest & { runId: string }
   return { runId, fromStop, toStop, passengers: classes.map((name) => ({ class: name })) };
 }
 
-/** Whether a seat given to one queue could have gone to the other. */
-export function compete(one: Queue, other: Queue): boolean {
-  const [a, b] = [wantOf(one), wantOf(other)];
-  const sameClass = a.passengers.some((ours) =>
-    b.passengers.some((theirs) => theirs.class === ours.class),
-  );
-  return a.runId === b.runId && sameClass && a.fromStop < b.toStop && b.fromStop < a.toStop;
+/** Whether a seat of one run that is given for one want could have gone to the other. */
+export function compete(a: SeatRequest, b: SeatRequest): boolean {
+  if (a.fromStop >= b.toStop || b.fromStop >= a.toStop) return false;
+  return a.passengers.some((ours) => b.passengers.some((theirs) => theirs.class === ours.class));
 }
