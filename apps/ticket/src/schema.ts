@@ -8,6 +8,8 @@ import { SeatPageEntity } from './seat-cache/seat-page.entity';
 import { TIMETABLE_ENTITIES } from './timetable/timetable.entities';
 import { CreateWaitlist1798000004000 } from './migrations/create-waitlist';
 import { EntryEntity, QueuePlaceEntity } from './waitlist/entry.entity';
+import { CreatePinnedRoutes1798000006500 } from './migrations/create-pinned-routes';
+import { PinnedRouteEntity } from './warming/pin.entity';
 
 export const ticketSchema: Schema = {
   service: 'ticket',
@@ -16,6 +18,7 @@ export const ticketSchema: Schema = {
     ...TIMETABLE_ENTITIES,
     RunEntity,
     SeatPageEntity,
+    PinnedRouteEntity,
     HoldEntity,
     HoldNoticeEntity,
     HoldReviewEntity,
@@ -29,5 +32,6 @@ export const ticketSchema: Schema = {
     CreateInventory1798000002000,
     IndexRunsByTrain1798000003000,
     CreateWaitlist1798000004000,
+    CreatePinnedRoutes1798000006500,
   ],
 };

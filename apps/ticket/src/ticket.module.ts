@@ -8,6 +8,7 @@ import { PolicyModule } from './policy/policy.module';
 import { ticketSchema } from './schema';
 import { SearchModule } from './search/search.module';
 import { TimetableModule } from './timetable/timetable.module';
+import { WarmingModule } from './warming/warming.module';
 
 @Module({
   imports: [
@@ -17,6 +18,7 @@ import { TimetableModule } from './timetable/timetable.module';
     TimetableModule,
     HoldsModule,
     SearchModule,
+    WarmingModule,
     AuditModule,
     ReconcileModule,
   ],

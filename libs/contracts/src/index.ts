@@ -9,3 +9,4 @@ export * from './refusal';
 export * from './search';
 export * from './ticket-calls';
 export * from './waitlist';
+export * from './warming';

@@ -21,13 +21,17 @@ export function validated<T extends object>(type: Type<T>, input: unknown): T | 
   return errors.length > 0 ? invalid(errors.slice(0, MAX_ERRORS)) : (request as T);
 }
 
+export function validatedQuery<T extends object>(type: Type<T>, query: unknown): T | Refusal {
+  return validated(type, fromQuery(type, query as Plain));
+}
+
 /** Validates each `@Body()` and `@Query()` whose type is a request class. */
 export class RequestPipe implements PipeTransform {
   transform(value: unknown, { type: source, metatype }: ArgumentMetadata): unknown {
     const type = metatype as Type<object> | undefined;
     if (!type || (source !== 'body' && source !== 'query') || fieldsOf(type).size === 0)
       return value;
-    const request = validated(type, source === 'query' ? fromQuery(type, value as Plain) : value);
+    const request = source === 'query' ? validatedQuery(type, value) : validated(type, value);
     if (isRefusal(request)) throw new RefusalException(request);
     return request;
   }

@@ -19,6 +19,8 @@ const STOP_TIMEOUT_MS = 2_000;
 export interface Subscription {
   readonly groupId: string;
   readonly topic: TopicDeclaration;
+  /** Starts at the end and commits no offset, so the broker forgets the group once it has left. */
+  readonly transient?: boolean;
   /**
    * Gets one partition's messages, in order. A throw has it called again with the same messages,
    * for ever, so it must deal with a malformed one itself.
@@ -83,7 +85,10 @@ export class BatchConsumer {
     try {
       this.stopping.signal.throwIfAborted();
       await consumer.connect();
-      await consumer.subscribe({ topics: [topic.name], fromBeginning: true });
+      await consumer.subscribe({
+        topics: [topic.name],
+        fromBeginning: !this.subscription.transient,
+      });
       await consumer.run({
         autoCommit: false,
         partitionsConsumedConcurrently: topic.partitions,
@@ -118,7 +123,7 @@ export class BatchConsumer {
 
   private async commit(consumer: Consumer): Promise<void> {
     const offsets = [...this.uncommitted.values()];
-    if (offsets.length === 0) return;
+    if (offsets.length === 0 || this.subscription.transient) return;
     try {
       await consumer.commitOffsets(offsets);
     } catch (error) {

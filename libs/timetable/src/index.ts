@@ -13,7 +13,7 @@ export type { PinDefinition } from './pin';
 export type { Stop } from './route';
 export { fareKey, type FieldError } from './rules';
 export * from './run';
-export { parseRunId } from './run-id';
+export { parseRunId, slugOf } from './run-id';
 export * from './schemas';
 export * from './sold-run';
 export type { Station, Stations } from './stations';

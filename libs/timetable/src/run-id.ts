@@ -12,12 +12,16 @@ export interface Line {
   readonly digest: string;
 }
 
+export function slugOf(number: string): string {
+  return number.replace(/[^A-Za-z0-9]/g, '').slice(0, MAX_SLUG_LENGTH) || 'train';
+}
+
 export function lineOf(number: string, stationCodes: readonly string[]): Line {
   const hex = createHash('sha256')
     .update(JSON.stringify([number, stationCodes]))
     .digest('hex');
   return {
-    slug: number.replace(/[^A-Za-z0-9]/g, '').slice(0, MAX_SLUG_LENGTH) || 'train',
+    slug: slugOf(number),
     digest: BigInt(`0x1${hex.slice(0, 20)}`)
       .toString(32)
       .slice(-DIGEST_LENGTH),
@@ -31,8 +35,9 @@ export function runIdOf({ slug, digest }: Line, day: Day, ordinal: number): stri
   return ordinal === 0 ? id : `${id}-${ordinal}`;
 }
 
-export function parseRunId(id: string): { digest: string; day: Day; ordinal: number } | undefined {
-  const [, , year = '', month = '', dayOfMonth = '', digest, ordinal = 0] = RUN_ID.exec(id) ?? [];
+export function parseRunId(id: string): (Line & { day: Day; ordinal: number }) | undefined {
+  const [, slug = '', year = '', month = '', dayOfMonth = '', digest, ordinal = 0] =
+    RUN_ID.exec(id) ?? [];
   const day = parseDay(`${year}-${month}-${dayOfMonth}`);
-  return digest && day !== undefined ? { digest, day, ordinal: Number(ordinal) } : undefined;
+  return digest && day !== undefined ? { slug, digest, day, ordinal: Number(ordinal) } : undefined;
 }

@@ -17,6 +17,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
     summary: 'compare orders, holds, seat masks and Redis',
     load: () => import('./audit.js'),
   },
+  warm: { summary: 'load the runs on sale into Redis', load: () => import('./warm.js') },
   migrate: { summary: 'create or update the databases', load: () => import('./migrate.js') },
   serve: { summary: 'run one service in the foreground', load: () => import('./serve.js') },
   sample: { summary: 'load the sample timetable', load: () => import('./sample.js') },

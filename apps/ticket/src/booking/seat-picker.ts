@@ -15,8 +15,10 @@ export interface SeatRequest extends Stretch, Pick<HoldRequest, 'allowSeatChange
   readonly passengers: readonly Traveller[];
 }
 
+export const SOLD_OUT = refuse('sold-out', 'Too few seats are free for this stretch');
+
 const REFUSALS: Record<NoSeats, Refusal> = {
-  'sold-out': refuse('sold-out', 'Too few seats are free for this stretch'),
+  'sold-out': SOLD_OUT,
   'wish-unmet': refuse(
     'wish-unmet',
     'Seats are free, but not enough that meet the required wishes',

@@ -7,13 +7,13 @@ import {
   type Refusal,
 } from '@railseat/contracts';
 import { Database } from '@railseat/mysql';
-import { Batcher, Clock, ifUnavailable } from '@railseat/runtime';
+import { Batcher, Clock, groupBy, ifUnavailable } from '@railseat/runtime';
 import type { Timetable } from '@railseat/timetable';
 import { HoldMaker } from '../booking/hold-maker';
 import { HolderRules } from '../booking/holder-rules';
 import { loadForReturn } from '../booking/paid-trips';
 import { SaleRules } from '../booking/sale-rules';
-import { SeatPicker } from '../booking/seat-picker';
+import { SeatPicker, SOLD_OUT } from '../booking/seat-picker';
 import { SeatCache } from '../seat-cache/seat-cache';
 import { occupancyOf, readSeatPages } from '../seat-cache/seat-pages';
 import { TimetableStore } from '../timetable/timetable-store';
@@ -24,12 +24,14 @@ import { viewOf } from './hold-view';
 import { Inventory } from './inventory';
 import type { Ledger } from './ledger';
 import { type Bid, SeatClaimer } from './seat-claimer';
+import { SoldOutRuns } from './sold-out-runs';
 
 type Outcome = HoldView | Refusal;
 
 /** Creates holds, a batch at a time: admit, deduct in Redis, then commit in MySQL. */
 @Injectable()
 export class HoldSeller {
+  private readonly soldOut = new SoldOutRuns();
   private readonly batcher = new Batcher({
     name: 'holds',
     run: (requests: HoldRequest[]) => this.sellBatch(requests),
@@ -55,7 +57,8 @@ export class HoldSeller {
 
   private async sellBatch(requests: readonly HoldRequest[]): Promise<Outcome[]> {
     const { bids, refusals } = await this.admit(requests);
-    await this.claimer.claim(bids.filter((bid) => !bid.request.dryRun));
+    for (const bid of bids) bid.looksSoldOut = this.soldOut.lacksSeats(bid.run, bid.request);
+    await this.claimer.claim(bids.filter((bid) => !bid.looksSoldOut && !bid.request.dryRun));
     for (const [request, refusal] of await this.trulySoldOut(bids)) refusals.set(request, refusal);
     const outcomes = new Map([
       ...(await this.answerRefused(refusals)),
@@ -85,14 +88,22 @@ export class HoldSeller {
 
   /** The cache's word is not enough to turn a buyer away: it may have missed a returned seat. */
   private async trulySoldOut(bids: readonly Bid[]): Promise<Map<HoldRequest, Refusal>> {
-    const suspects = bids.filter((bid) => bid.looksSoldOut);
-    const pages = await readSeatPages(this.database, [
-      ...new Set(suspects.map((bid) => bid.run.id)),
-    ]);
+    const suspects = groupBy(
+      bids.filter((bid) => bid.looksSoldOut),
+      (bid) => bid.run.id,
+    );
+    const stored = await readSeatPages(this.database, [...suspects.keys()]);
     const refusals = new Map<HoldRequest, Refusal>();
-    for (const { run, request } of suspects) {
-      const placements = this.picker.pick(run, occupancyOf(run, pages.get(run.id)), request);
-      if (isRefusal(placements)) refusals.set(request, placements);
+    for (const [runId, ofRun] of suspects) {
+      const { run } = ofRun[0] as Bid;
+      const pages = stored.get(runId) ?? [];
+      this.soldOut.record(run, pages);
+      for (const { request } of ofRun) {
+        const placements = this.soldOut.lacksSeats(run, request)
+          ? SOLD_OUT
+          : this.picker.pick(run, occupancyOf(run, pages), request);
+        if (isRefusal(placements)) refusals.set(request, placements);
+      }
     }
     return refusals;
   }

@@ -4,6 +4,7 @@ import { Occupancy } from '@railseat/seating';
 import type { Timetable } from '@railseat/timetable';
 import type { Place, RunChange } from '../seat-cache/redis-seats';
 import { readSeatPages, type SeatPage, writeSeatPages } from '../seat-cache/seat-pages';
+import { fullLegEvents } from './full-legs';
 import { type Allocation, type Hold, LIVE_STATUSES, ownedAllocations } from './hold';
 import { insertHolds, readHolds, readLiveHolds, updateHolds } from './hold-rows';
 import { Holders } from './holders';
@@ -182,8 +183,16 @@ export class Ledger {
       const ids = [...this.noticed].map((hold) => [hold.id]);
       await this.sql.write('INSERT INTO hold_notices (hold_id) VALUES ?', [ids]);
     }
+    for (const { runId } of changes) this.announceFullLegs(runId);
     await appendEvents(this.sql, this.events, this.nowMs);
     return changes;
+  }
+
+  private announceFullLegs(runId: string): void {
+    const { stored, occupancy } = this.lockedRun(runId);
+    const run = this.timetable.run(runId);
+    if (!run) return;
+    this.events.push(...fullLegEvents(run, new Occupancy(occupancy.legCount, stored), occupancy));
   }
 
   /** The guard behind every sale: it fails the transaction rather than give a leg two owners. */

@@ -3,38 +3,168 @@ import { Batcher } from '@railseat/runtime';
 import type { Occupancy } from '@railseat/seating';
 import type { Run } from '@railseat/timetable';
 import { LRUCache } from 'lru-cache';
+import { ChangeJournal } from '../seat-cache/change-journal';
 import { SeatCache } from '../seat-cache/seat-cache';
-import { occupancyOf } from '../seat-cache/seat-pages';
+import { NO_PAGES, occupancyOf, type PageMasks, sameMasks } from '../seat-cache/seat-pages';
+import { SeatSource } from './seat-source';
 
-const MAX_AGE_MS = 500;
-const MAX_RUNS = 10_000;
+/** How long a caller may go on using what it was given, unless `commitCount` moves. */
+export const REUSE_MS = 50;
+const MAX_AGE_MS = 1000 - REUSE_MS;
+const REFRESH_AGE_MS = 700;
+/** Each run is refreshed up to this share of a lifetime early, so that they do not fall due together. */
+const JITTER = 0.25;
+const MAX_BYTES = 48 * 2 ** 20;
+const BYTES_PER_RUN = 300;
+const BYTES_PER_PAGE = 200;
 const MAX_BATCH = 1000;
 const MAX_QUEUE = 50_000;
 
-/** Seat state for searches: a moment old at most, and never behind this copy's own commits. */
+export interface RunSeats {
+  /** The same array for as long as the seats stay the same. */
+  readonly pages: readonly PageMasks[];
+}
+
+/** Times are by `performance.now()`. */
+class Entry implements RunSeats {
+  pages = NO_PAGES;
+  readonly lifetimeShare = 1 - JITTER * Math.random();
+  /** When the read that gave `pages` began. */
+  readAtMs = -Infinity;
+  fromMysql = false;
+  changedAtMs = -Infinity;
+  committedAtMs = -Infinity;
+  /** The last time at which `pages` are known to have been right, the journal aside. */
+  knownAtMs = -Infinity;
+  loading: Promise<void> | undefined = undefined;
+  /** Infinity while `loading` waits for its batch. */
+  loadingSinceMs = Infinity;
+
+  constructor(readonly runId: string) {}
+}
+
+/**
+ * Seat state for searches: a second old at most, and never behind this copy's own commits. What was
+ * read from MySQL stays current while the journal does not name its run, up to the cache's trust time.
+ */
 @Injectable()
 export class OccupancyReader {
-  private readonly recent = new LRUCache<string, Promise<Occupancy>>({
-    max: MAX_RUNS,
-    ttl: MAX_AGE_MS,
+  commitCount = 0;
+  private readonly entries = new LRUCache<string, Entry>({
+    maxSize: MAX_BYTES,
+    sizeCalculation: ({ pages }) =>
+      pages.reduce((bytes, { masks }) => bytes + BYTES_PER_PAGE + masks.length, BYTES_PER_RUN),
   });
   private readonly batcher = new Batcher({
     name: 'seat reads',
     maxBatch: MAX_BATCH,
     maxQueue: MAX_QUEUE,
-    run: async (runs: Run[]) => {
-      const pages = await this.cache.read([...new Set(runs.map((run) => run.id))]);
-      return runs.map((run) => occupancyOf(run, pages.get(run.id)));
+    run: async (entries: Entry[]) => {
+      await this.loadBatch(entries);
+      return [];
     },
   });
 
-  constructor(private readonly cache: SeatCache) {
-    cache.onCommit((runId) => this.recent.delete(runId));
+  constructor(
+    private readonly source: SeatSource,
+    private readonly cache: SeatCache,
+    private readonly journal: ChangeJournal,
+  ) {
+    journal.onChange((runId) => this.noteChange(runId));
+    cache.onCommit((runId) => {
+      this.commitCount++;
+      const entry = this.entries.peek(runId);
+      if (entry) entry.changedAtMs = entry.committedAtMs = performance.now();
+    });
   }
 
-  read(run: Run): Promise<Occupancy> {
-    let reading = this.recent.get(run.id);
-    if (!reading) this.recent.set(run.id, (reading = this.batcher.submit(run)));
-    return reading;
+  async read(run: Run): Promise<Occupancy> {
+    const { seats, loading } = this.readAll([run.id]);
+    await loading;
+    return occupancyOf(run, seats[0]?.pages);
+  }
+
+  /** `seats` are fit to use once `loading` is done, or at once if there is none. */
+  readAll(runIds: readonly string[]): { seats: RunSeats[]; loading?: Promise<unknown> } {
+    const nowMs = performance.now();
+    const loads: Promise<void>[] = [];
+    const seats = runIds.map((runId) => {
+      let entry = this.entries.get(runId);
+      if (!entry) this.entries.set(runId, (entry = new Entry(runId)));
+      const ageMs = nowMs - this.knownAtMs(entry, nowMs);
+      if (ageMs > MAX_AGE_MS || entry.committedAtMs > entry.readAtMs) {
+        loads.push(this.load(entry, nowMs));
+      } else if (!entry.loading && this.isDue(entry, ageMs, nowMs)) {
+        // If this fails, the first caller who has to wait is told.
+        this.load(entry, nowMs).catch(() => undefined);
+      }
+      return entry;
+    });
+    return { seats, loading: loads.length > 0 ? Promise.all(loads) : undefined };
+  }
+
+  /** Has the run refreshed at its next use. */
+  noteChange(runId: string): void {
+    const entry = this.entries.peek(runId);
+    if (!entry) return;
+    const nowMs = performance.now();
+    entry.knownAtMs = this.knownAtMs(entry, nowMs);
+    entry.changedAtMs = nowMs;
+  }
+
+  /** A copy from Redis may trail the journal, so only MySQL's word is extended by it. */
+  private knownAtMs(entry: Entry, nowMs: number): number {
+    const { fromMs, untilMs } = this.journal.heard;
+    const isUnchanged =
+      entry.fromMysql &&
+      entry.readAtMs > Math.max(fromMs, entry.changedAtMs) &&
+      nowMs - entry.readAtMs < this.cache.trustMs;
+    return isUnchanged ? Math.max(entry.knownAtMs, untilMs) : entry.knownAtMs;
+  }
+
+  private isDue(entry: Entry, ageMs: number, nowMs: number): boolean {
+    return (
+      entry.changedAtMs > entry.readAtMs ||
+      ageMs > REFRESH_AGE_MS * entry.lifetimeShare ||
+      nowMs - entry.readAtMs > this.cache.trustMs * entry.lifetimeShare
+    );
+  }
+
+  /** Shares the load in hand, unless that began too early to be of use. */
+  private load(entry: Entry, nowMs: number): Promise<void> {
+    if (entry.loading && entry.loadingSinceMs > Math.max(entry.committedAtMs, nowMs - MAX_AGE_MS)) {
+      return entry.loading;
+    }
+    const loading: Promise<void> = this.batcher.submit(entry).finally(() => {
+      if (entry.loading === loading) entry.loading = undefined;
+    });
+    entry.loadingSinceMs = Infinity;
+    return (entry.loading = loading);
+  }
+
+  private async loadBatch(entries: readonly Entry[]): Promise<void> {
+    const readAtMs = performance.now();
+    const changedIds: string[] = [];
+    const quietIds: string[] = [];
+    for (const entry of entries) {
+      entry.loadingSinceMs = readAtMs;
+      (readAtMs - entry.changedAtMs < this.cache.trustMs ? changedIds : quietIds).push(entry.runId);
+    }
+    const { pages, fromMysql } = await this.source.read(changedIds, quietIds);
+    for (const entry of entries) {
+      entry.readAtMs = entry.knownAtMs = readAtMs;
+      entry.fromMysql = fromMysql.has(entry.runId);
+      this.keep(entry, pages.get(entry.runId) ?? NO_PAGES);
+    }
+  }
+
+  private keep(entry: Entry, pages: readonly PageMasks[]): void {
+    if (sameMasks(entry.pages, pages)) return;
+    // Copies, or each would keep a socket's whole read buffer alive.
+    entry.pages = pages.map(({ page, masks }) => ({ page, masks: Buffer.from(masks) }));
+    // An entry that was evicted meanwhile may have missed a change, and must stay out.
+    if (this.entries.peek(entry.runId) !== entry) return;
+    this.entries.delete(entry.runId);
+    this.entries.set(entry.runId, entry);
   }
 }

@@ -1,20 +1,20 @@
-import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiTags } from '@nestjs/swagger';
+import { Controller, Get, Param, Query, Req, Res } from '@nestjs/common';
+import { ApiQuery, ApiTags } from '@nestjs/swagger';
 import {
-  type Availability,
   availabilitySchema,
-  type PairList,
   pairListSchema,
   type Refusal,
   type RunView,
   runViewSchema,
-  type SeatMap,
   seatMapSchema,
   type StationList,
   stationListSchema,
 } from '@railseat/contracts';
 import { Access, Answers } from '@railseat/http';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { sendCacheable } from './ready-answer';
 import { RunViews } from './run-views';
+import { SearchAnswers } from './search-answers';
 import { AvailabilityQuery, StationQuery, StretchQuery } from './search.requests';
 import { TrainSearch } from './train-search';
 
@@ -23,14 +23,16 @@ import { TrainSearch } from './train-search';
 export class SearchController {
   constructor(
     private readonly search: TrainSearch,
+    private readonly answers: SearchAnswers,
     private readonly views: RunViews,
   ) {}
 
   @Get('availability')
   @Access('public')
   @Answers('Find trains, with their free seats and prices', availabilitySchema)
-  trains(@Query() query: AvailabilityQuery): Promise<Availability | Refusal> {
-    return this.search.trains(query);
+  @ApiQuery({ type: AvailabilityQuery })
+  trains(@Req() request: FastifyRequest, @Res() reply: FastifyReply): void {
+    this.answers.serve(request, reply);
   }
 
   @Get('stations')
@@ -50,14 +52,18 @@ export class SearchController {
   @Get('runs/:runId/availability')
   @Access('public')
   @Answers('Count the free seats of every station pair', pairListSchema)
-  pairs(@Param('runId') runId: string): Promise<PairList | Refusal> {
-    return this.views.pairs(runId);
+  async pairs(@Param('runId') runId: string, @Res() reply: FastifyReply): Promise<void> {
+    sendCacheable(reply, await this.views.pairs(runId));
   }
 
   @Get('runs/:runId/seats')
   @Access('public')
   @Answers('Show which seats are free for a stretch', seatMapSchema)
-  seats(@Param('runId') runId: string, @Query() stretch: StretchQuery): Promise<SeatMap | Refusal> {
-    return this.views.seats(runId, stretch);
+  async seats(
+    @Param('runId') runId: string,
+    @Query() stretch: StretchQuery,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    sendCacheable(reply, await this.views.seats(runId, stretch));
   }
 }

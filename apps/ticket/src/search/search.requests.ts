@@ -7,6 +7,9 @@ const MAX_FILTER_LENGTH = MAX_CLASS_LENGTH * 4;
 const MAX_SUGGESTIONS = 50;
 const PLACE = "A station's code, a city, a station's name, or the pinyin or initials of a name";
 
+export const PlaceField = (): PropertyDecorator =>
+  TextField(MAX_PLACE_LENGTH, { description: PLACE });
+
 const ClockField = (description: string): PropertyDecorator =>
   PatternField(/^([01]\d|2[0-3]):[0-5]\d$|^24:00$/, 'a time, as HH:MM', {
     optional: true,
@@ -14,10 +17,10 @@ const ClockField = (description: string): PropertyDecorator =>
   });
 
 export class AvailabilityQuery {
-  @TextField(MAX_PLACE_LENGTH, { description: PLACE })
+  @PlaceField()
   from!: string;
 
-  @TextField(MAX_PLACE_LENGTH, { description: PLACE })
+  @PlaceField()
   to!: string;
 
   @DateField({ description: 'The local date of boarding' })

@@ -1,18 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import {
-  type Availability,
-  type Refusal,
-  refuse,
-  type StationList,
-  type TrainOffer,
-} from '@railseat/contracts';
+import { isRefusal, type Refusal, refuse, type StationList } from '@railseat/contracts';
 import { Clock } from '@railseat/runtime';
-import type { Journey } from '@railseat/timetable';
-import { occupancyOf } from '../seat-cache/seat-pages';
+import type { Journey, Station } from '@railseat/timetable';
 import { TimetableStore } from '../timetable/timetable-store';
+import { Listing } from './listing';
 import { OccupancyReader } from './occupancy-reader';
 import type { AvailabilityQuery, StationQuery } from './search.requests';
 import { TrainOffers } from './train-offers';
+
+type Places = Record<'from' | 'to', readonly Station[]>;
 
 /** Finds stations, and the trains between them. */
 @Injectable()
@@ -29,36 +25,24 @@ export class TrainSearch {
     return { stations: found.map(({ code, name, city }) => ({ code, name, city })) };
   }
 
-  async trains(query: AvailabilityQuery): Promise<Availability | Refusal> {
-    const timetable = this.timetables.current;
+  places(query: Pick<AvailabilityQuery, 'from' | 'to' | 'exact'>): Places | Refusal {
+    const { stations } = this.timetables.current;
     const options = { exact: query.exact ?? false };
-    const from = timetable.stations.resolve(query.from, options);
+    const from = stations.resolve(query.from, options);
     if (from.length === 0) return noSuchPlace('from');
-    const to = timetable.stations.resolve(query.to, options);
-    if (to.length === 0) return noSuchPlace('to');
-
-    const nowMs = this.clock.now();
-    const classes = listOf(query.class);
-    const journeys = timetable
-      .journeys(from, to, query.date)
-      .filter(filterOf(query))
-      .filter((journey) => this.offers.lists(journey, nowMs));
-    const trains = await Promise.all(
-      journeys.map((journey) => this.offer(journey, classes, nowMs)),
-    );
-    return { trains: classes ? trains.filter((train) => train.classes.length > 0) : trains };
+    const to = stations.resolve(query.to, options);
+    return to.length === 0 ? noSuchPlace('to') : { from, to };
   }
 
-  private async offer(
-    journey: Journey,
-    classes: string[] | undefined,
-    nowMs: number,
-  ): Promise<TrainOffer> {
-    const { run } = journey;
-    const occupancy = this.offers.mayHaveSold(run, nowMs)
-      ? await this.reader.read(run)
-      : occupancyOf(run, []);
-    return this.offers.offer(journey, occupancy, nowMs, classes);
+  trains(query: AvailabilityQuery): Listing | Refusal {
+    const places = this.places(query);
+    if (isRefusal(places)) return places;
+    const nowMs = this.clock.now();
+    const journeys = this.timetables.current
+      .journeys(places.from, places.to, query.date)
+      .filter(filterOf(query))
+      .filter((journey) => this.offers.lists(journey, nowMs));
+    return new Listing(this.reader, this.offers, journeys, nowMs, listOf(query.class));
   }
 }
 

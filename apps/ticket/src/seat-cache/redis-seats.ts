@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { RedisLink, type Script } from '@railseat/redis';
 import { maskBytesOf, type Stretch } from '@railseat/seating';
 import { join } from 'node:path';
+import { journalChanges } from './change-journal';
 import type { SeatPage } from './seat-pages';
 
 /** One seat for one stretch. */
@@ -89,7 +90,10 @@ export class RedisSeats {
       const args = [RUN_LIFETIME_MS, pages.length, ...pairs, ...settledHoldIds];
       return this.applyScript(keysOf(runId), args);
     };
-    await this.redis.use(() => Promise.all(changes.map(applyRun)));
+    const changedIds = changes.filter(({ pages }) => pages.length > 0).map(({ runId }) => runId);
+    await this.redis.use((client) =>
+      Promise.all([...changes.map(applyRun), ...journalChanges(client, changedIds)]),
+    );
   }
 
   claim(runs: readonly RunClaims[]): Promise<ClaimOutcome[]> {
@@ -104,7 +108,10 @@ export class RedisSeats {
 
   async markUnloaded(runIds: readonly string[]): Promise<void> {
     await this.redis.use((client) =>
-      Promise.all(runIds.map((runId) => client.hdel(seatsKey(runId), CHECKED_AT))),
+      Promise.all([
+        ...runIds.map((runId) => client.hdel(seatsKey(runId), CHECKED_AT)),
+        ...journalChanges(client, runIds),
+      ]),
     );
   }
 }

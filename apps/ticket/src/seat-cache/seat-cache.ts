@@ -11,6 +11,12 @@ const cacheReads = new Counter({
   labelNames: ['source'],
 });
 
+export interface Reading {
+  /** By run. A run that has sold nothing may have no entry. */
+  readonly pages: Map<string, readonly SeatPage[]>;
+  readonly fromMysql: ReadonlySet<string>;
+}
+
 /**
  * Committed seat state, from Redis where possible. No event tells of a Redis that failed over or a
  * MySQL that was restored, so a run's copy is trusted only for a while and then compared again.
@@ -28,29 +34,40 @@ export class SeatCache {
     private readonly database: Database,
   ) {}
 
-  /** By run. A run that has sold nothing may have no entry. */
-  async read(runIds: readonly string[]): Promise<Map<string, readonly SeatPage[]>> {
-    const cached = await this.redis.read(runIds).catch(ifUnavailable(undefined));
-    if (!cached) {
-      cacheReads.inc({ source: 'mysql' }, runIds.length);
-      return readSeatPages(this.database, runIds);
-    }
-    const pagesByRun = new Map(cached.map(({ runId, pages }) => [runId, pages]));
-    const doubtful = cached.filter((run) => !this.trusts(run));
-    cacheReads.inc({ source: 'redis' }, cached.length - doubtful.length);
-    if (doubtful.length === 0) return pagesByRun;
+  get trustMs(): number {
+    return this.settings.cacheTrustSeconds * 1000;
+  }
 
-    cacheReads.inc({ source: 'mysql' }, doubtful.length);
+  async read(runIds: readonly string[]): Promise<Reading['pages']> {
+    return (await this.readWithSources(runIds)).pages;
+  }
+
+  async readWithSources(runIds: readonly string[]): Promise<Reading> {
+    if (runIds.length === 0) return { pages: new Map(), fromMysql: new Set() };
+    const cached = await this.redis.read(runIds).catch(ifUnavailable(undefined));
+    if (!cached) return { pages: await this.readStored(runIds), fromMysql: new Set(runIds) };
+    const pages = new Map(cached.map((run) => [run.runId, run.pages]));
+    const doubtful = cached.filter((run) => !this.trusts(run));
+    const fromMysql = new Set(doubtful.map((run) => run.runId));
+    cacheReads.inc({ source: 'redis' }, cached.length - doubtful.length);
+    if (doubtful.length === 0) return { pages, fromMysql };
+
     const stored = await this.reload(doubtful);
-    for (const { runId } of doubtful) pagesByRun.set(runId, stored.get(runId) ?? []);
-    return pagesByRun;
+    for (const runId of fromMysql) pages.set(runId, stored.get(runId) ?? []);
+    return { pages, fromMysql };
+  }
+
+  /** Leaves Redis as it is. */
+  readStored(runIds: readonly string[]): Promise<Map<string, SeatPage[]>> {
+    cacheReads.inc({ source: 'mysql' }, runIds.length);
+    return readSeatPages(this.database, runIds);
   }
 
   /** Reads the runs from MySQL, and corrects the copies that were seen in Redis. */
   async reload(seen: readonly CachedRun[]): Promise<Map<string, SeatPage[]>> {
     const checkedAtMs = Date.now();
     const runIds = seen.map((run) => run.runId);
-    const stored = await readSeatPages(this.database, runIds);
+    const stored = await this.readStored(runIds);
     await this.redis.load(seen, stored, checkedAtMs).catch(ifUnavailable(undefined));
     return stored;
   }
@@ -84,6 +101,6 @@ export class SeatCache {
   private trusts({ checkedAtMs }: CachedRun): boolean {
     if (checkedAtMs === undefined) return false;
     // Either way, since the check may have been stamped by a host whose clock is ahead.
-    return Math.abs(Date.now() - checkedAtMs) < this.settings.cacheTrustSeconds * 1000;
+    return Math.abs(Date.now() - checkedAtMs) < this.trustMs;
   }
 }

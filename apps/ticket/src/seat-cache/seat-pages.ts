@@ -6,7 +6,20 @@ import type { SeatPageEntity } from './seat-page.entity';
 
 export type SeatPage = Readonly<SeatPageEntity>;
 
-export function occupancyOf(run: Run, pages: readonly SeatPage[] | undefined): Occupancy {
+export type PageMasks = Pick<SeatPage, 'page' | 'masks'>;
+
+export const NO_PAGES: readonly PageMasks[] = [];
+
+export function sameMasks(some: readonly PageMasks[], others: readonly PageMasks[]): boolean {
+  return (
+    some.length === others.length &&
+    some.every(({ page, masks }) =>
+      others.find((other) => other.page === page)?.masks.equals(masks),
+    )
+  );
+}
+
+export function occupancyOf(run: Run, pages: readonly PageMasks[] | undefined): Occupancy {
   return new Occupancy(run.stops.length - 1, pages);
 }
 

@@ -3,6 +3,7 @@ import { Database } from '@railseat/mysql';
 import { Clock } from '@railseat/runtime';
 import { DAY_MS, noChanges, parseRunId, type Run, Timetable } from '@railseat/timetable';
 import { LRUCache } from 'lru-cache';
+import { SoldSpans } from './sold-spans';
 import { readAsOf, revisionAt } from './timetable-log';
 import { TimetableStore } from './timetable-store';
 
@@ -14,12 +15,15 @@ const CACHED_RUNS = 1000;
 @Injectable()
 export class PastRuns {
   private readonly cache = new LRUCache<string, Run>({ max: CACHED_RUNS });
+  private readonly spans: SoldSpans;
 
   constructor(
     private readonly store: TimetableStore,
     private readonly database: Database,
     private readonly clock: Clock,
-  ) {}
+  ) {
+    this.spans = new SoldSpans(database);
+  }
 
   async find(id: string): Promise<Run | undefined> {
     const current = this.store.current.run(id);
@@ -36,6 +40,7 @@ export class PastRuns {
 
   /** Builds a timetable of just the run's train, as it stood then. */
   private async asOf(id: string, instantMs: number): Promise<Run | undefined> {
+    if (!(await this.spans.mayInclude(id))) return undefined;
     const sql = this.database;
     const [sold] = await sql.rows<{ train: string }>('SELECT train FROM runs WHERE id = ?', [id]);
     if (!sold) return undefined;

@@ -99,6 +99,7 @@ export class Publisher {
     edit.onWriting?.(draft.changes.trains.size);
     const staging = new Staging(session, unpinned, nowMs, pause);
     await staging.write(draft.changes);
+    await staging.announce();
     await staging.stage(judged, check.forgottenRunIds());
     const catchUp = async (): Promise<void> => {
       const sold = await check.update(session, pause);

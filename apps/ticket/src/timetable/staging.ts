@@ -30,6 +30,14 @@ export class Staging {
     return writeChanges(this.sql, this.timetable.revision, changes, this.pause);
   }
 
+  /** Tells every copy of the service to load the revision. */
+  announce(): Promise<void> {
+    const payload = { revision: this.timetable.revision };
+    const [key, type] = ['timetable', 'timetable.published'];
+    const event: DomainEvent = { id: randomUUID(), topic: INVENTORY_TOPIC, key, type, payload };
+    return appendEvents(this.sql, [event], this.nowMs);
+  }
+
   async stage(
     judged: readonly JudgedRun[],
     forgottenRunIds: readonly string[] = [],

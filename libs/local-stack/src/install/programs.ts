@@ -45,6 +45,13 @@ export const PROGRAMS = {
     suitable: /Apache Maven (3\.([89]|\d{2,})|[4-9])\./,
     packages: ['maven=3.9.16', OPENJDK],
   },
+  nginx: {
+    command: 'nginx',
+    wanted: 'nginx 1.20 or later',
+    versionFlag: '-v',
+    suitable: /nginx\/1\.[2-9]\d\./,
+    packages: ['nginx=1.30.0'],
+  },
   wrk: {
     command: 'wrk',
     wanted: 'wrk',

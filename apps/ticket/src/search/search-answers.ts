@@ -1,0 +1,103 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import { isRefusal, type Refusal } from '@railseat/contracts';
+import { refusalOf, sendProblem, validatedQuery } from '@railseat/http';
+import { Clock } from '@railseat/runtime';
+import type { Timetable } from '@railseat/timetable';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { LRUCache } from 'lru-cache';
+import { TimetableStore } from '../timetable/timetable-store';
+import type { Listing } from './listing';
+import { ReadyAnswer } from './ready-answer';
+import { AvailabilityQuery } from './search.requests';
+import { type SearchKey, searchKeyOf, Traffic } from './traffic';
+import { TrainSearch } from './train-search';
+
+const PATH = '/v1/availability?';
+const MAX_BYTES = 16 * 2 ** 20;
+const BYTES_PER_ANSWER = 1500;
+const BYTES_PER_TRAIN = 2000;
+/** Most searches are never repeated, and would only push out those that are. */
+const SEARCHES_TO_BE_KEPT = 3;
+
+interface Kept {
+  readonly query: AvailabilityQuery;
+  readonly key: SearchKey;
+  readonly listing: Listing;
+  /** By the business clock. Sale opens and closes on whole seconds, so a listing holds for one. */
+  readonly second: number;
+}
+
+/** Answers `GET /v1/availability`. A repeated URL is answered before it reaches Nest. */
+@Injectable()
+export class SearchAnswers implements OnModuleInit {
+  private readonly kept = new LRUCache<string, Kept>({
+    maxSize: MAX_BYTES,
+    sizeCalculation: ({ listing }, url) =>
+      BYTES_PER_ANSWER + 2 * url.length + BYTES_PER_TRAIN * listing.trainCount,
+  });
+  private keptUnder: Timetable | undefined;
+
+  constructor(
+    private readonly search: TrainSearch,
+    private readonly traffic: Traffic,
+    private readonly timetables: TimetableStore,
+    private readonly clock: Clock,
+    private readonly http: HttpAdapterHost,
+  ) {}
+
+  onModuleInit(): void {
+    // After every `onRequest` hook, so that rate limits apply.
+    this.http.httpAdapter
+      .getInstance<FastifyInstance>()
+      .addHook('preParsing', ({ method, url }, reply, _, next) => {
+        const kept = method === 'GET' && url.startsWith(PATH) ? this.find(url) : undefined;
+        if (kept) send(reply, this.relist(url, kept));
+        else next();
+      });
+  }
+
+  serve(request: FastifyRequest, reply: FastifyReply): void {
+    const query = validatedQuery(AvailabilityQuery, request.query);
+    send(reply, isRefusal(query) ? query : this.list(request.url, query));
+  }
+
+  private relist(url: string, { query, key, listing, second }: Kept): Listing | Refusal {
+    if (second !== this.second()) return this.list(url, query);
+    this.traffic.count(key);
+    return listing;
+  }
+
+  private list(url: string, query: AvailabilityQuery): Listing | Refusal {
+    const second = this.second();
+    const listing = this.search.trains(query);
+    if (isRefusal(listing) || listing.runIds.length === 0) return listing;
+    const key = searchKeyOf(query);
+    const searches = this.traffic.count(key);
+    if (this.find(url) || searches >= SEARCHES_TO_BE_KEPT) {
+      this.kept.set(url, { query, key, listing, second });
+    }
+    return listing;
+  }
+
+  private find(url: string): Kept | undefined {
+    if (this.keptUnder !== this.timetables.current) this.kept.clear();
+    this.keptUnder = this.timetables.current;
+    return this.kept.get(url);
+  }
+
+  private second(): number {
+    return Math.floor(this.clock.now() / 1000);
+  }
+}
+
+function send(reply: FastifyReply, listing: Listing | Refusal): void {
+  const answer = isRefusal(listing) ? listing : listing.answer();
+  if (answer instanceof ReadyAnswer) answer.sendTo(reply);
+  else if (answer instanceof Promise) {
+    answer.then(
+      (ready) => ready.sendTo(reply),
+      (error: unknown) => sendProblem(reply, refusalOf(error)),
+    );
+  } else sendProblem(reply, answer);
+}
