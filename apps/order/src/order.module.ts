@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { AuditController, Auditor, ServiceModule } from '@railseat/http';
+import { AuditController, Auditor, RateLimitsModule, ServiceModule } from '@railseat/http';
 import { DatabaseModule } from '@railseat/mysql';
 import { OrderAuditor } from './audit/order-auditor';
 import { Changer } from './changes/changer';
@@ -22,7 +22,7 @@ import { Waitlist } from './waitlist/waitlist';
 import { WaitlistController } from './waitlist/waitlist.controller';
 
 @Module({
-  imports: [ServiceModule, DatabaseModule.forRoot(orderSchema)],
+  imports: [ServiceModule, RateLimitsModule, DatabaseModule.forRoot(orderSchema)],
   controllers: [
     OrdersController,
     PaymentsController,

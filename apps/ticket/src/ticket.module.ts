@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { ServiceModule } from '@railseat/http';
+import { RateLimitsModule, ServiceModule } from '@railseat/http';
 import { DatabaseModule } from '@railseat/mysql';
 import { AuditModule } from './audit/audit.module';
 import { HoldsModule } from './holds/holds.module';
@@ -13,6 +13,7 @@ import { WarmingModule } from './warming/warming.module';
 @Module({
   imports: [
     ServiceModule,
+    RateLimitsModule,
     DatabaseModule.forRoot(ticketSchema),
     PolicyModule,
     TimetableModule,

@@ -1,6 +1,7 @@
 import 'reflect-metadata';
 
 export * from './access';
+export * from './admission/rate-limits';
 export * from './audit.controller';
 export * from './fields';
 export * from './idempotency';

@@ -23,7 +23,9 @@ export function prepareProblem(reply: FastifyReply, refusal: Refusal): Problem {
   const problem = problemOf(refusal);
   void reply.code(problem.status).type('application/problem+json; charset=utf-8');
   if (problem.status === 401) void reply.header('www-authenticate', 'Bearer');
-  if (problem.status === 503) void reply.header('retry-after', RETRY_AFTER_SECONDS);
+  if (problem.status === 429 || problem.status === 503) {
+    void reply.header('retry-after', refusal.retryAfterSeconds ?? RETRY_AFTER_SECONDS);
+  }
   return problem;
 }
 

@@ -8,6 +8,7 @@ import type { FastifyError, FastifyInstance, FastifyReply } from 'fastify';
 import { collectDefaultMetrics } from 'prom-client';
 import { z } from 'zod';
 import { enforceAccess } from './access';
+import { RateLimits } from './admission/rate-limits';
 import { serveOpenApi } from './openapi';
 import { prepareProblem, ProblemFilter, refusalOf, sendProblem } from './problems';
 import { RequestPipe } from './validation';
@@ -22,6 +23,8 @@ export interface ServeOptions {
 const DEFAULT_BODY_LIMIT_BYTES = 64 * 1024;
 const MAX_PATH_PARAMETER_LENGTH = 1024;
 const REQUEST_TIMEOUT_MS = 120_000;
+/** Node's own 511 would have the kernel drop the connections of a burst. */
+const CONNECTION_BACKLOG = 4096;
 const EVENT_LOOP_SAMPLE_MS = 100;
 
 const nestLogger: LoggerService = {
@@ -43,7 +46,7 @@ export async function serve(module: Type, { title, port, prepare }: ServeOptions
       sendProblem(reply, refusalOf(error)),
   });
   const fastify = adapter.getInstance<FastifyInstance>();
-  enforceAccess(fastify);
+  enforceAccess(fastify, () => app.get(RateLimits));
   acceptJsonOnly(fastify);
   // The one place where a refusal that a controller returns becomes HTTP.
   fastify.addHook('preSerialization', (_, reply, payload, done) => {
@@ -60,7 +63,7 @@ export async function serve(module: Type, { title, port, prepare }: ServeOptions
   serveOpenApi(app, title);
   collectDefaultMetrics({ eventLoopMonitoringPrecision: EVENT_LOOP_SAMPLE_MS });
   await prepare?.(app, host);
-  await app.listen(port, host);
+  await app.listen({ port, host, backlog: CONNECTION_BACKLOG });
   log.info(`${title} listens on ${host}:${port}`);
 }
 

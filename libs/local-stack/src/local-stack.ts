@@ -129,6 +129,7 @@ export class LocalStack {
       RAILSEAT_RPC_SECRET: this.secrets.rpc,
       RAILSEAT_DOCUMENT_SECRET: this.secrets.document,
       RAILSEAT_JWT_SECRET: this.given.RAILSEAT_JWKS_URL ? '' : stack.jwtSecret,
+      RAILSEAT_RATE_EXEMPT_ADDRESSES: this.given.RAILSEAT_RATE_EXEMPT_ADDRESSES ?? 'loopback',
       RAILSEAT_CLOCK_OFFSET_MS: String(stack.clockOffsetMs),
       ...this.options.env,
     };

@@ -43,7 +43,7 @@ export class ChangesController {
 
   @Post(':changeId/cancel')
   @HttpCode(200)
-  @Access('customer')
+  @Access('customer', { shedLast: true })
   @Answers('Give up a change that is waiting for payment', changeAnswerSchema)
   cancel(
     @CurrentCaller() caller: Caller,

@@ -56,7 +56,7 @@ export class OrdersController {
 
   @Post(':id/cancel')
   @HttpCode(200)
-  @Access('customer')
+  @Access('customer', { shedLast: true })
   @Answers('Cancel an unpaid order', orderViewSchema)
   cancel(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<OrderView | Refusal> {
     return this.desk.cancel(caller.id, id);

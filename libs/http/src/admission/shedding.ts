@@ -1,0 +1,54 @@
+import { refuse } from '@railseat/contracts';
+import { readSettings, setting } from '@railseat/runtime';
+import type { FastifyReply, onRequestHookHandler, RouteHandlerMethod } from 'fastify';
+import { Counter } from 'prom-client';
+import { sendProblem } from '../problems';
+import { Gate } from './gate';
+
+const MAX_SETTING = 100_000;
+const OVERLOADED = refuse('unavailable', 'The service is overloaded');
+
+const shedRequests = new Counter({
+  name: 'railseat_shed_requests_total',
+  help: 'Requests refused because the service was overloaded',
+});
+
+/** Puts routes behind one gate. */
+export class Shedding {
+  private readonly gate = new Gate(
+    readSettings({
+      maxInFlight: setting.integer(1, MAX_SETTING).default(512),
+      maxBurst: setting.integer(1, MAX_SETTING).default(2500),
+    }),
+  );
+
+  /** Refuses before any work is spent on the token or the body. */
+  earlyCheck(isUrgent: boolean): onRequestHookHandler {
+    return (_, reply, done) => {
+      if (this.gate.turnsAway(isUrgent)) shed(reply);
+      else done();
+    };
+  }
+
+  /** A place is taken for the handler alone, so a client that sends or reads slowly holds none. */
+  around(handler: RouteHandlerMethod, isUrgent: boolean): RouteHandlerMethod {
+    const { gate } = this;
+    return async function (request, reply) {
+      const entry = gate.enter(isUrgent);
+      if (entry !== true && !(await entry)) {
+        shed(reply);
+        return reply;
+      }
+      try {
+        return await handler.call(this, request, reply);
+      } finally {
+        gate.leave();
+      }
+    };
+  }
+}
+
+function shed(reply: FastifyReply): void {
+  shedRequests.inc();
+  sendProblem(reply, OVERLOADED);
+}
