@@ -1,5 +1,5 @@
 import { Controller, Get } from '@nestjs/common';
-import { Access, Answers } from '@railseat/http';
+import { Answers } from '@railseat/http';
 import { type Backlog, backlogSchema, BacklogService } from './backlog.service';
 
 @Controller('backlog')
@@ -7,7 +7,6 @@ export class BacklogController {
   constructor(private readonly backlog: BacklogService) {}
 
   @Get()
-  @Access('public')
   @Answers('How far Kafka and the seat cache are behind MySQL', backlogSchema)
   measure(): Promise<Backlog> {
     return this.backlog.measure();
