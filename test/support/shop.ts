@@ -133,6 +133,16 @@ export class Shop {
     return this.stack.order.post(`/v1/orders/${order.id}/${route}`, body, call);
   }
 
+  /** An action of the operator. Gives the answer's body, be it a problem. */
+  async act(
+    kind: string,
+    body: object,
+    { copy = 0, ...options }: CallOptions & { copy?: number } = {},
+  ) {
+    const call = { ...ADMIN, key: randomUUID(), ...options };
+    return (await this.stack.tickets[copy]!.post(`/v1/admin/actions/${kind}`, body, call)).body;
+  }
+
   /** The options that call as the order's customer. */
   ownerOf(order: { id: string }): CallOptions {
     return { customer: this.owners.get(order.id) };

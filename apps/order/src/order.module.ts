@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
 import { AuditController, Auditor, RateLimitsModule, ServiceModule } from '@railseat/http';
 import { DatabaseModule } from '@railseat/mysql';
+import { AdminDesk } from './admin/admin-desk';
+import { AdminController } from './admin/admin.controller';
 import { OrderAuditor } from './audit/order-auditor';
 import { Changer } from './changes/changer';
 import { ChangesController } from './changes/changes.controller';
@@ -29,9 +31,11 @@ import { WaitlistController } from './waitlist/waitlist.controller';
     RefundsController,
     ChangesController,
     WaitlistController,
+    AdminController,
     AuditController,
   ],
   providers: [
+    AdminDesk,
     Cashier,
     Changer,
     Documents,

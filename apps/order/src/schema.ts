@@ -1,4 +1,6 @@
 import { CreateOutbox1798000000000, OutboxEntity, type Schema } from '@railseat/mysql';
+import { OrderDocumentEntity } from './admin/order-document.entity';
+import { CreateOrderDocuments1798000006000 } from './migrations/create-order-documents';
 import { CreateOrders1798000001000 } from './migrations/create-orders';
 import { OrderEntity } from './orders/order.entity';
 import { PaymentEntity, RefundEntity } from './payments/payment.entity';
@@ -7,10 +9,18 @@ import { WaitingPartyEntity } from './waitlist/waiting-party.entity';
 
 export const orderSchema: Schema = {
   service: 'order',
-  entities: [OutboxEntity, OrderEntity, PaymentEntity, RefundEntity, WaitingPartyEntity],
+  entities: [
+    OutboxEntity,
+    OrderEntity,
+    OrderDocumentEntity,
+    PaymentEntity,
+    RefundEntity,
+    WaitingPartyEntity,
+  ],
   migrations: [
     CreateOutbox1798000000000,
     CreateOrders1798000001000,
     CreateWaitingParties1798000002000,
+    CreateOrderDocuments1798000006000,
   ],
 };

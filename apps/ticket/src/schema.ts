@@ -4,6 +4,8 @@ import { RunEntity } from './holds/run.entity';
 import { CreateInventory1798000002000 } from './migrations/create-inventory';
 import { CreateTimetable1798000001000 } from './migrations/create-timetable';
 import { IndexRunsByTrain1798000003000 } from './migrations/index-runs-by-train';
+import { CreateOperatorActions1798000005000 } from './migrations/create-operator-actions';
+import { ActionEntity } from './operations/action.entity';
 import { SeatPageEntity } from './seat-cache/seat-page.entity';
 import { TIMETABLE_ENTITIES } from './timetable/timetable.entities';
 import { CreateWaitlist1798000004000 } from './migrations/create-waitlist';
@@ -25,6 +27,7 @@ export const ticketSchema: Schema = {
     HolderEntity,
     EntryEntity,
     QueuePlaceEntity,
+    ActionEntity,
   ],
   migrations: [
     CreateOutbox1798000000000,
@@ -33,5 +36,6 @@ export const ticketSchema: Schema = {
     IndexRunsByTrain1798000003000,
     CreateWaitlist1798000004000,
     CreatePinnedRoutes1798000006500,
+    CreateOperatorActions1798000005000,
   ],
 };

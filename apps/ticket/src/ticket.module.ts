@@ -3,6 +3,7 @@ import { RateLimitsModule, ServiceModule } from '@railseat/http';
 import { DatabaseModule } from '@railseat/mysql';
 import { AuditModule } from './audit/audit.module';
 import { HoldsModule } from './holds/holds.module';
+import { OperationsModule } from './operations/operations.module';
 import { ReconcileModule } from './reconcile/reconcile.module';
 import { PolicyModule } from './policy/policy.module';
 import { ticketSchema } from './schema';
@@ -20,6 +21,7 @@ import { WarmingModule } from './warming/warming.module';
     HoldsModule,
     SearchModule,
     WarmingModule,
+    OperationsModule,
     AuditModule,
     ReconcileModule,
   ],

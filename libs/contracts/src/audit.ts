@@ -4,6 +4,7 @@ const differenceSchema = z.object({
   kind: z.enum([
     'double-sale',
     'seat-mask',
+    'controls',
     'cache',
     'order-without-hold',
     'order-differs-from-hold',

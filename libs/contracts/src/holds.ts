@@ -140,6 +140,11 @@ export interface HoldNotice {
   readonly hold: HoldView;
 }
 
+/** `position` is that of the allocation in its hold, which never changes. */
+export function ticketIdOf(holdId: string, position: number): string {
+  return `${holdId}-${position + 1}`;
+}
+
 export function orderIdOfHold(hold: Pick<HoldView, 'id' | 'change'>): string {
   return hold.change?.replaces.id ?? hold.id;
 }

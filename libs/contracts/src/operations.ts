@@ -86,7 +86,13 @@ const runControlsSchema = z.object({
   saleStopped: z.boolean(),
   saleStoppedAtStops: z.array(z.int()),
   swappedTo: z.string().optional().describe('The consist, after a swap'),
-  blocks: z.array(z.object({ ...stretchShape, coach: z.string(), seats: z.array(z.string()) })),
+  blocks: z.array(
+    z.object({
+      ...stretchShape,
+      coach: z.string(),
+      seats: z.array(z.string()).optional().describe('Missing for the whole coach'),
+    }),
+  ),
   quotas: z.array(
     z.object({
       name: z.string(),

@@ -85,6 +85,14 @@ export const orderListSchema = z.object({
 });
 export type OrderList = z.infer<typeof orderListSchema>;
 
+export const adminOrderViewSchema = orderViewSchema.extend({ customerId: z.string() });
+export type AdminOrderView = z.infer<typeof adminOrderViewSchema>;
+
+export const adminOrderListSchema = orderListSchema.extend({
+  orders: z.array(adminOrderViewSchema),
+});
+export type AdminOrderList = z.infer<typeof adminOrderListSchema>;
+
 export const refundAnswerSchema = z.object({
   fee: moneySchema,
   amount: moneySchema.describe('What is paid back'),

@@ -55,6 +55,7 @@ export const runViewSchema = z.object({
   train: z.string(),
   aliases: z.array(z.string()),
   date: z.iso.date().describe('The service date'),
+  cancelled: z.boolean(),
   stops: z.array(
     z.object({
       stop: z.int(),

@@ -7,6 +7,7 @@ import type {
   ReturnReceipt,
   ReturnRequest,
 } from './holds';
+import type { RunTickets } from './operations';
 import type { Refusal } from './refusal';
 import type { EntryReceipt, EntryRef, EntryRequest, EntryView } from './waitlist';
 
@@ -26,6 +27,7 @@ interface TicketCalls {
   'waitlist.get': (ref: EntryRef) => EntryView | Refusal;
   'waitlist.list': (owner: { readonly customerId: string }) => EntryView[] | Refusal;
   'waitlist.withdraw': (ref: EntryRef) => EntryView | Refusal;
+  'runs.tickets': (runId: string) => RunTickets | Refusal;
   ping: (nothing: null) => null;
 }
 

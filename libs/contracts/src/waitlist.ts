@@ -28,7 +28,9 @@ export const entryViewSchema = z.object({
   id: z.string(),
   status: z
     .enum(['waiting', 'fulfilled', 'withdrawn', 'expired', 'failed'])
-    .describe('`failed`: every choice came up when a passenger had another ticket for its time'),
+    .describe(
+      '`failed`: each choice was cancelled, or came up when a passenger had another ticket',
+    ),
   deadline: instantSchema,
   position: z.int().optional().describe('From 1: the best place among the choices, while waiting'),
   choices: z.array(

@@ -25,19 +25,23 @@ export const IdempotencyKey = createParamDecorator(
       .switchToHttp()
       .getRequest<FastifyRequest<{ Querystring: { dryRun?: string } }>>();
     if (options?.unlessDryRun && query.dryRun === 'true') return '';
-    const key = headers['idempotency-key'];
-    if (typeof key !== 'string' || key === '') {
-      const detail = 'Send an Idempotency-Key header, and the same one with every retry';
-      throw new RefusalException(refuse('idempotency-key-missing', detail));
-    }
-    if (key.length > MAX_IDEMPOTENCY_KEY_LENGTH) {
-      const detail = `must be at most ${MAX_IDEMPOTENCY_KEY_LENGTH} characters`;
-      throw new RefusalException(invalid([{ pointer: '/Idempotency-Key', detail }]));
-    }
-    return key;
+    return idempotencyKeyOf({ headers });
   },
   [documentHeader],
 );
+
+export function idempotencyKeyOf({ headers }: Pick<FastifyRequest, 'headers'>): string {
+  const key = headers['idempotency-key'];
+  if (typeof key !== 'string' || key === '') {
+    const detail = 'Send an Idempotency-Key header, and the same one with every retry';
+    throw new RefusalException(refuse('idempotency-key-missing', detail));
+  }
+  if (key.length > MAX_IDEMPOTENCY_KEY_LENGTH) {
+    const detail = `must be at most ${MAX_IDEMPOTENCY_KEY_LENGTH} characters`;
+    throw new RefusalException(invalid([{ pointer: '/Idempotency-Key', detail }]));
+  }
+  return key;
+}
 
 /** Gives the body to answer with, and marks the reply if the call was a repeat. */
 export function markingReplay<Body>(

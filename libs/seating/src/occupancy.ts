@@ -42,6 +42,16 @@ export class Occupancy {
     );
   }
 
+  /** A copy in which the legs that `other` has taken are taken too. */
+  plus(other: Occupancy): Occupancy {
+    const sum = this.fork();
+    other.pages.forEach((theirs, page) => {
+      const ours = this.pages[page];
+      sum.pages[page] = ours ? theirs?.map((byte, at) => byte | (ours[at] ?? ALL_TAKEN)) : theirs;
+    });
+    return sum;
+  }
+
   get isUntouched(): boolean {
     return this.pages.length === 0;
   }

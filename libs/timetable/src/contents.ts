@@ -1,5 +1,6 @@
 import { at } from './at';
 import { BUILT_IN_CONSISTS } from './consists';
+import type { RunControls } from './controls';
 import type { ConsistDefinition, StationDefinition, TrainDefinition } from './definition';
 import { type PinDefinition, PinnedRoute } from './pin';
 import { type Catalogue, type Route, stationCodesOf, VariantRoute } from './route';
@@ -11,10 +12,18 @@ export interface Changes {
   readonly consists: Map<string, ConsistDefinition | null>;
   readonly trains: Map<string, TrainDefinition | null>;
   readonly pins: Map<string, PinDefinition | null>;
+  /** By run id. */
+  readonly controls: Map<string, RunControls | null>;
 }
 
 export function noChanges(): Changes {
-  return { stations: new Map(), consists: new Map(), trains: new Map(), pins: new Map() };
+  return {
+    stations: new Map(),
+    consists: new Map(),
+    trains: new Map(),
+    pins: new Map(),
+    controls: new Map(),
+  };
 }
 
 /** Notes that `name` is to become `wanted`, unless that is what it already is. */

@@ -2,6 +2,7 @@ export { Calendar } from './calendar';
 export * from './check';
 export * from './consists';
 export { type Changes, noChanges, type Pause, record, type Train } from './contents';
+export type * from './controls';
 export * from './days';
 export * from './definition';
 export * from './draft';

@@ -24,6 +24,8 @@ export interface PinDefinition {
   readonly stops: readonly { readonly station: string; readonly source: number | null }[];
   /** Each sold seat's index in the run and in the variant's coaches. Empty when none differ. */
   readonly seats: readonly (readonly [index: number, source: number])[];
+  /** Its train no longer runs it. It is kept, off sale, so that its controls apply if it returns. */
+  readonly withdrawn?: true;
 }
 
 /** Each is a copy of every seat, and a new consist can pin every sold run at once. */
@@ -92,13 +94,13 @@ export class PinnedRoute implements Route {
   price(stretch: Stretch, seatClass: string, berth?: BerthLevel): number | undefined {
     const fromStop = at(this.pin.stops, stretch.fromStop).source;
     const toStop = at(this.pin.stops, stretch.toStop).source;
-    if (fromStop === null || toStop === null) return undefined;
+    if (this.pin.withdrawn || fromStop === null || toStop === null) return undefined;
     return this.source.price({ fromStop, toStop }, seatClass, berth);
   }
 }
 
 /** New coaches in which the sold seats keep their indexes and the others fill the gaps. */
-function rearrange(source: Layout, sold: PinDefinition['seats']): Layout {
+export function rearrange(source: Layout, sold: PinDefinition['seats']): Layout {
   const kept = new Map(sold.map(([index, sourceIndex]) => [sourceIndex, index]));
   const taken = new Set(kept.values());
   let gap = 0;

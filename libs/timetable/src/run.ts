@@ -1,6 +1,8 @@
 import type { BerthLevel, Layout, Stretch } from '@railseat/seating';
 import { at } from './at';
+import type { RunControls } from './controls';
 import { type Day, dateOf, dayOf } from './days';
+import { PinnedRoute } from './pin';
 import type { Route, Stop } from './route';
 import type { Zone } from './zone';
 
@@ -12,6 +14,7 @@ export class Run {
     readonly id: string,
     readonly route: Route,
     readonly day: Day,
+    readonly controls?: RunControls,
   ) {
     this.startMs = route.zone.serviceDayStartMs(day);
   }
@@ -36,6 +39,15 @@ export class Run {
 
   get currency(): string {
     return this.route.train.currency;
+  }
+
+  /** Whether it is known only for the sake of its tickets or its controls. */
+  get isCalledOff(): boolean {
+    const { route, controls } = this;
+    return (
+      controls?.cancelledAtMs !== undefined ||
+      (route instanceof PinnedRoute && route.pin.withdrawn === true)
+    );
   }
 
   get layout(): Layout {

@@ -1,8 +1,10 @@
-import type { Stretch } from '@railseat/seating';
+import type { Layout, Stretch } from '@railseat/seating';
 import { alignSeats, alignStops } from './alignment';
 import { at } from './at';
-import { type PinDefinition, PinnedRoute } from './pin';
+import type { ConsistDefinition } from './definition';
+import { type PinDefinition, PinnedRoute, rearrange } from './pin';
 import type { Run } from './run';
+import { Stock } from './stock';
 import type { Successor } from './succession';
 
 /** An order's live tickets on one run. */
@@ -39,11 +41,14 @@ export function isUntouched(run: Run, { run: next, double }: Successor): boolean
 export function judge(sold: SoldRun, successor: Successor, nowMs: number): Verdict {
   const { run, bookings } = sold;
   const { run: next, double } = successor;
-  if (bookings.length === 0) return UNTOUCHED;
+  if (bookings.length === 0 && !run.controls) return UNTOUCHED;
   if (run.arrivalMs(run.stops.length - 1) <= nowMs) {
     return { ...UNTOUCHED, pin: { ...frozen(sold), replaces: next?.id } };
   }
-  if (!next || double) {
+  if (!next && bookings.length === 0) {
+    return { ...UNTOUCHED, pin: { ...frozen(sold), replaces: undefined, withdrawn: true } };
+  }
+  if (!next || (double && bookings.length > 0)) {
     const reason = double
       ? `${run.train} would also be on sale as ${double.train}`
       : `${run.train} would no longer run on ${run.date}`;
@@ -52,20 +57,55 @@ export function judge(sold: SoldRun, successor: Successor, nowMs: number): Verdi
 
   const stops = alignStops(run.stops, next.stops, bookings);
   const soldSeats = bookings.flatMap((booking) => booking.seats);
-  const seats = alignSeats(run.layout, next.layout, soldSeats);
+  const swappedIn = run.controls?.consist;
+  const layout = swappedIn ? Stock.of(swappedIn.coaches).layout : next.layout;
+  const seats = alignSeats(run.layout, layout, soldSeats);
   const stranded = bookings.flatMap((booking) => {
     const reason = lostStop(run, next, stops, booking) ?? lostSeat(run, seats, booking);
     return reason ? [{ booking, reason }] : [];
   });
-  const changes = changesOf(run, next, stops);
-  const moved = [...seats].some(([index, source]) => index !== source) ? [...seats] : [];
+  const changes = changesOf(run, next, stops).filter((one) => !swappedIn || one !== 'coaches');
+  const moved = movedOf(seats);
   const inPlace = stops.every((source, stop) => source === stop);
-  if (next.id === run.id && inPlace && moved.length === 0) return { changes, stranded };
-  return { changes, stranded, pin: { ...pinOf(sold, next, stops, moved), replaces: next.id } };
+  if (!swappedIn && next.id === run.id && inPlace && moved.length === 0)
+    return { changes, stranded };
+  const pin = { ...pinOf(sold, next, stops, moved), replaces: next.id };
+  return { changes, stranded, pin: swappedIn ? withConsist(pin, next, swappedIn) : pin };
 }
 
-/** A run that has finished stays as it ran. */
-function frozen(sold: SoldRun): PinDefinition {
+/** A run with other coaches. Of the sold seats, those that they have too keep their indexes. */
+export function swapConsist(
+  run: Run,
+  consist: ConsistDefinition,
+  soldSeats: readonly number[],
+): { pin: PinDefinition; layout: Layout; keptSeats: ReadonlySet<number> } {
+  const { layout } = Stock.of(consist.coaches);
+  const kept = alignSeats(run.layout, layout, soldSeats);
+  const seats = movedOf(kept);
+  const pin = { replaces: run.id, ...frozen({ run, soldAs: run.train }), seats };
+  return {
+    pin: withConsist(pin, run, consist),
+    layout: seats.length === 0 ? layout : rearrange(layout, seats),
+    keptSeats: new Set(kept.keys()),
+  };
+}
+
+/** The classes that `planned` has keep their prices. The consist prices only those that it adds. */
+function withConsist(pin: PinDefinition, planned: Run, consist: ConsistDefinition): PinDefinition {
+  const added = Object.entries(consist.factors ?? {}).filter(
+    ([key]) => !planned.layout.classes.includes(at(key.split(':'), 0)),
+  );
+  const factors = { ...Object.fromEntries(added), ...planned.route.consist?.factors };
+  const variant = { ...at(pin.train.variants, 0), consist: consist.name, coaches: undefined };
+  return { ...pin, train: { ...pin.train, variants: [variant] }, consist: { ...consist, factors } };
+}
+
+function movedOf(seats: ReadonlyMap<number, number>): PinDefinition['seats'] {
+  return [...seats].some(([index, source]) => index !== source) ? [...seats] : [];
+}
+
+/** The run as it now stands. */
+function frozen(sold: Omit<SoldRun, 'bookings'>): PinDefinition {
   const { run } = sold;
   return run.route instanceof PinnedRoute
     ? run.route.pin
@@ -73,7 +113,7 @@ function frozen(sold: SoldRun): PinDefinition {
 }
 
 function pinOf(
-  { run, soldAs }: SoldRun,
+  { run, soldAs }: Omit<SoldRun, 'bookings'>,
   { route, date }: Run,
   sources: readonly (number | null)[],
   seats: PinDefinition['seats'],

@@ -1,4 +1,5 @@
 import { type Changes, Contents, type Pause, type Train } from './contents';
+import type { RunControls } from './controls';
 import { type Day, dayOf, parseDay } from './days';
 import type { ConsistDefinition } from './definition';
 import { byDeparture, type Journey, ridesOn } from './journeys';
@@ -11,11 +12,13 @@ import type { Station, Stations } from './stations';
 
 /** One revision of the timetable. It never changes; `with` makes the next. */
 export class Timetable {
-  static readonly EMPTY = new Timetable(0, new Contents());
+  static readonly EMPTY = new Timetable(0, new Contents(), new Map());
 
   private constructor(
     readonly revision: number,
     private readonly contents: Contents,
+    /** By run id. */
+    readonly controls: ReadonlyMap<string, RunControls>,
   ) {}
 
   /** The changes must be sound, as a `Draft` makes them. */
@@ -24,9 +27,19 @@ export class Timetable {
     revision: number,
     pause: Pause = () => undefined,
   ): Promise<Timetable> {
-    const contents = new Contents(this.contents);
-    await contents.apply(changes, pause);
-    return new Timetable(revision, contents);
+    const { controls: changedControls, ...lists } = changes;
+    let { contents } = this;
+    // Controls change all day long, and must not cost a copy of the network's indexes each time.
+    if (Object.values(lists).some((list) => list.size > 0)) {
+      contents = new Contents(contents);
+      await contents.apply(changes, pause);
+    }
+    const controls = new Map(this.controls);
+    for (const [runId, ofRun] of changedControls) {
+      if (ofRun) controls.set(runId, ofRun);
+      else controls.delete(runId);
+    }
+    return new Timetable(revision, contents, controls);
   }
 
   get stations(): Stations {
@@ -61,7 +74,7 @@ export class Timetable {
 
   run(id: string): Run | undefined {
     const pinned = this.contents.pins.get(id);
-    if (pinned) return new Run(id, pinned, dayOf(pinned.pin.date));
+    if (pinned) return this.runOf(pinned, dayOf(pinned.pin.date));
     const parts = parseRunId(id);
     if (!parts) return undefined;
     const { digest, day, ordinal } = parts;
@@ -69,6 +82,21 @@ export class Timetable {
     const route = running?.[ordinal % MAX_VARIANTS];
     const run = route && this.runOf(route, day);
     return run?.id === id ? run : undefined;
+  }
+
+  /** A train's runs from one service day to another, by departure. */
+  runsOf({ definition, routes }: Train, fromDay: Day, toDay: Day): Run[] {
+    const pinned = [...this.pins.values()].filter(
+      ({ train }) => train.number === definition.number,
+    );
+    const runs: Run[] = [];
+    for (const route of [...routes, ...pinned]) {
+      for (let day = fromDay; day <= toDay; day++) {
+        const run = route.calendar.has(day) && this.runOf(route, day);
+        if (run) runs.push(run);
+      }
+    }
+    return runs.sort((a, b) => a.departureMs(0) - b.departureMs(0));
   }
 
   /** By departure. `date` is the local date of boarding. */
@@ -96,7 +124,10 @@ export class Timetable {
 
   /** The run of a route on one of its days, unless a pin stands for it. */
   runOf(route: Route, day: Day): Run | undefined {
-    if (route instanceof PinnedRoute) return new Run(route.pin.runId, route, day);
+    if (route instanceof PinnedRoute) {
+      const { runId } = route.pin;
+      return new Run(runId, route, day, this.controls.get(runId));
+    }
     if (!(route instanceof VariantRoute)) throw new TypeError('The route is of no known kind');
     let ordinal = this.ordinalOf(route, day);
     let id = runIdOf(route.line, day, ordinal);
@@ -105,7 +136,7 @@ export class Timetable {
       // A pin of another run can hold the id. No variant has an ordinal as high as these.
       while (this.contents.pins.has(id)) id = runIdOf(route.line, day, (ordinal += MAX_VARIANTS));
     }
-    return new Run(id, route, day);
+    return new Run(id, route, day, this.controls.get(id));
   }
 
   /** The run of a route as the calendar alone has it, whatever is pinned. */

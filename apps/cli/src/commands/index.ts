@@ -12,6 +12,10 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   book: { summary: 'order tickets', load: () => import('./book.js') },
   import: { summary: 'import a timetable file', load: () => import('./import.js') },
   export: { summary: 'write the timetable as JSON', load: () => import('./export.js') },
+  operator: {
+    summary: 'block seats, stop sale, set quotas, swap or cancel a run, and look things up',
+    load: () => import('./operator.js'),
+  },
   token: { summary: 'make a bearer token', load: () => import('./token.js') },
   audit: {
     summary: 'compare orders, holds, seat masks and Redis',

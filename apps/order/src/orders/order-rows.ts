@@ -1,7 +1,7 @@
 import { datetimeOf, type Sql } from '@railseat/mysql';
 import { readMoney } from '../payments/payment-rows';
 import { dueAtMs } from '../settlement/lifecycle';
-import type { Order, OrderContents } from './order';
+import type { Order, OrderContents, Passenger } from './order';
 import type { OrderEntity } from './order.entity';
 
 export const ABANDONED = 'abandoned';
@@ -43,6 +43,38 @@ export async function readCustomerPage(
   return pageOf(sql, await sql.rows<OrderRow>(query, [customerId, beforeSeq, limit + 1]), limit);
 }
 
+/** Those with a passenger who has the document, newest first. */
+export async function readDocumentPage(
+  sql: Sql,
+  documentHash: string,
+  beforeSeq: number,
+  limit: number,
+): Promise<OrderPage> {
+  // Left to itself, MySQL may walk every order from the newest, to save a sort.
+  const found = await sql.rows<Pick<OrderRow, 'seq'>>(
+    `SELECT seq FROM order_documents STRAIGHT_JOIN orders ON id = order_id
+     WHERE document_hash = ? AND seq < ? ORDER BY seq DESC LIMIT ?`,
+    [documentHash, beforeSeq, limit + 1],
+  );
+  if (found.length === 0) return { orders: [], lastSeq: undefined };
+  const query = `${SELECT_ORDERS} WHERE seq IN (?) ORDER BY seq DESC`;
+  return pageOf(sql, await sql.rows<OrderRow>(query, [found.map(({ seq }) => seq)]), limit);
+}
+
+export async function readPassengers(
+  sql: Sql,
+  ids: readonly string[],
+): Promise<Map<string, readonly Passenger[]>> {
+  if (ids.length === 0) return new Map();
+  const rows = await sql.rows<{ id: string; contents: string }>(
+    'SELECT id, contents FROM orders WHERE id IN (?) AND contents IS NOT NULL',
+    [ids],
+  );
+  return new Map(
+    rows.map(({ id, contents }) => [id, (JSON.parse(contents) as OrderContents).passengers]),
+  );
+}
+
 /** Everyone's, oldest first. */
 export async function readPage(sql: Sql, afterSeq: number, limit: number): Promise<OrderPage> {
   const query = `${SELECT_ORDERS} WHERE seq > ? ORDER BY seq LIMIT ?`;
@@ -73,6 +105,11 @@ export async function insertOrders(
   nowMs: number,
 ): Promise<void> {
   await sql.write(INSERT_ORDERS, [orders.map((order) => valuesOf(order, nowMs))]);
+  await sql.write('INSERT IGNORE INTO order_documents (document_hash, order_id) VALUES ?', [
+    orders.flatMap(({ id, contents }) =>
+      contents.passengers.map(({ documentHash }) => [documentHash, id]),
+    ),
+  ]);
 }
 
 export async function updateOrders(

@@ -26,7 +26,7 @@ import {
 
 export const MAX_ID_LENGTH = 64;
 const MAX_NAME_LENGTH = 100;
-const MAX_DOCUMENT_LENGTH = 64;
+export const MAX_DOCUMENT_LENGTH = 64;
 const MAX_SEAT_NAME_LENGTH = 16;
 const MAX_TICKETS = 300;
 const MAX_PAGE_SIZE = 100;

@@ -3,6 +3,7 @@ import {
   type HoldView,
   invalid,
   type Refusal,
+  ticketIdOf,
   type TicketView,
 } from '@railseat/contracts';
 import type { Order, OrderStatus } from './order';
@@ -21,7 +22,7 @@ export function ticketsOf(holds: Holds): Ticket[] {
   for (const hold of holds) {
     for (const [index, allocation] of hold.allocations.entries()) {
       tickets.push({
-        id: `${hold.id}-${index + 1}`,
+        id: ticketIdOf(hold.id, index),
         status: ticketStatusOf(holds, hold, allocation),
         hold,
         allocation,

@@ -3,6 +3,7 @@ import { type FieldError, invalid, type Refusal, refuse } from '@railseat/contra
 import { meets, type Stretch } from '@railseat/seating';
 import { dateOf, dayOf, type Run, type Timetable } from '@railseat/timetable';
 import { POLICY, type Policy } from '../policy/policy';
+import { isStopped } from './restrictions';
 import type { SeatRequest } from './seat-picker';
 
 /** When a stop's tickets can be bought, and the checks that need no seat. */
@@ -50,8 +51,10 @@ export class SaleRules {
   ): Run | Refusal {
     const run = timetable.run(request.runId);
     if (!run) return noSuchRun();
+    if (run.isCalledOff) return refuse('not-on-sale', 'The run is cancelled');
     const errors = [...stretchErrors(run, request), ...passengerErrors(run, request)];
     if (errors.length > 0) return invalid(errors);
+    if (isStopped(run, request)) return refuse('not-on-sale', 'The railway has stopped this sale');
     return this.windowRefusal(run, request.fromStop, nowMs) ?? fareRefusal(run, request) ?? run;
   }
 

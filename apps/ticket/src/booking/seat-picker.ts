@@ -2,6 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type HoldRequest, type Refusal, refuse } from '@railseat/contracts';
 import {
   chooseSeats,
+  meets,
   type NoSeats,
   type Occupancy,
   type Placement,
@@ -10,6 +11,7 @@ import {
 } from '@railseat/seating';
 import type { Run } from '@railseat/timetable';
 import { POLICY, type Policy } from '../policy/policy';
+import { openTo, restrictionsOf } from './restrictions';
 
 export interface SeatRequest extends Stretch, Pick<HoldRequest, 'allowSeatChanges'> {
   readonly passengers: readonly Traveller[];
@@ -37,12 +39,21 @@ export class SeatPicker {
     const maxSeatChanges = request.allowSeatChanges ? this.policy.sale.maxSeatChanges : 0;
     const context = {
       pool: run.layout,
-      occupancy,
+      occupancy: openTo(run, request, occupancy),
       stretch: request,
       start: this.start,
       maxSeatChanges,
     };
-    const chosen = chooseSeats(context, request.passengers);
+    const { passengers } = request;
+    const pool = restrictionsOf(run)?.accessOf(request).preferred;
+    // A quota's seats go first, unless that would cost a wish or a change of seat.
+    const ofQuota = pool && chooseSeats({ ...context, pool, maxSeatChanges: 0 }, passengers);
+    if (
+      typeof ofQuota === 'object' &&
+      ofQuota.every(({ seat, traveller }) => meets(seat, passengers[traveller]?.wish))
+    )
+      return ofQuota;
+    const chosen = chooseSeats(context, passengers);
     return typeof chosen === 'string' ? REFUSALS[chosen] : chosen;
   }
 

@@ -161,6 +161,7 @@ export class HoldSeller {
     const occupancy = ledger.occupancyOf(run.id);
     const claimHolds =
       run.layout === bid.run.layout &&
+      run.controls === bid.run.controls &&
       claimed?.every((part) => occupancy.isFree(part.seat.index, part));
     if (claimed && !claimHolds) behindRunIds.add(run.id);
     const kind = request.replaces ? 'change' : 'order';

@@ -36,6 +36,6 @@ import { SeatClaimer } from './seat-claimer';
     WaitlistServer,
     WaitlistSweeper,
   ],
-  exports: [Inventory, SaleRules],
+  exports: [Inventory, WaitlistServer, SaleRules],
 })
 export class HoldsModule {}

@@ -34,7 +34,8 @@ export class Ledger {
 
   constructor(
     readonly sql: Sql,
-    readonly timetable: Timetable,
+    /** Replaced only by a transaction that publishes the next revision itself. */
+    public timetable: Timetable,
     readonly nowMs: number,
   ) {
     this.holders = new Holders(sql, this);

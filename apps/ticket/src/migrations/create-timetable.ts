@@ -17,7 +17,7 @@ export class CreateTimetable1798000001000 implements MigrationInterface {
       CREATE TABLE IF NOT EXISTS timetable_entries (
         id bigint unsigned NOT NULL AUTO_INCREMENT PRIMARY KEY,
         revision int unsigned NOT NULL,
-        list enum('stations', 'consists', 'trains', 'pins') NOT NULL,
+        list enum('stations', 'consists', 'trains', 'pins', 'controls') NOT NULL,
         name varchar(128) NOT NULL,
         definition longtext NULL,
         KEY by_name (list, name, revision),

@@ -11,12 +11,19 @@ import {
 import { Clock } from '@railseat/runtime';
 import { countAllPairs, type Occupancy, type Stretch } from '@railseat/seating';
 import type { Run } from '@railseat/timetable';
+import { barredTo, openTo } from '../booking/restrictions';
 import { noSuchRun, stretchErrors } from '../booking/sale-rules';
 import { occupancyOf } from '../seat-cache/seat-pages';
 import { PastRuns } from '../timetable/past-runs';
 import { TimetableStore } from '../timetable/timetable-store';
 import { OccupancyReader } from './occupancy-reader';
 import { TrainOffers } from './train-offers';
+
+type Counters = (readonly [seatClass: string, count: (stretch: Stretch) => number])[];
+
+function countersOf({ layout }: Run, occupancy: Occupancy): Counters {
+  return layout.classes.map((name) => [name, countAllPairs(occupancy, layout.seatsOf(name))]);
+}
 
 /** Shows one run: its stops, its station pairs and its seats. */
 @Injectable()
@@ -48,20 +55,31 @@ export class RunViews {
       class: name,
       seats: layout.seatsOf(name).length,
     }));
-    return { runId, train, aliases: [...aliases], date, stops, classes };
+    return {
+      runId,
+      train,
+      aliases: [...aliases],
+      date,
+      cancelled: run.isCalledOff,
+      stops,
+      classes,
+    };
   }
 
   async pairs(runId: string): Promise<PairList | Refusal> {
     const found = await this.find(runId);
     if (isRefusal(found)) return found;
     const { run, occupancy } = found;
-    const counters = run.layout.classes.map(
-      (name) => [name, countAllPairs(occupancy, run.layout.seatsOf(name))] as const,
-    );
+    // Most pairs are barred from the same seats, or from none, and share one count.
+    const countersByBar = new Map<Occupancy | undefined, Counters>();
     const pairs: PairList['pairs'] = [];
     for (let fromStop = 0; fromStop < occupancy.legCount; fromStop++) {
       for (let toStop = fromStop + 1; toStop <= occupancy.legCount; toStop++) {
         const stretch = { fromStop, toStop };
+        const barred = barredTo(run, stretch);
+        const counters =
+          countersByBar.get(barred) ?? countersOf(run, openTo(run, stretch, occupancy));
+        countersByBar.set(barred, counters);
         for (const [name, count] of counters) {
           if (run.price(stretch, name) === undefined) continue;
           pairs.push({ fromStop, toStop, class: name, available: count(stretch) });
@@ -78,6 +96,7 @@ export class RunViews {
     const errors = stretchErrors(run, stretch);
     if (errors.length > 0) return invalid(errors);
     const sold = run.layout.classes.filter((name) => run.price(stretch, name) !== undefined);
+    const open = openTo(run, stretch, occupancy);
     const seats = run.layout.seats.map((seat) => ({
       coach: seat.coach,
       seat: seat.label,
@@ -86,7 +105,7 @@ export class RunViews {
       letter: seat.letter,
       position: seat.position,
       berth: seat.berth,
-      available: sold.includes(seat.class) && occupancy.isFree(seat.index, stretch),
+      available: sold.includes(seat.class) && open.isFree(seat.index, stretch),
     }));
     return { runId, fromStop: stretch.fromStop, toStop: stretch.toStop, seats };
   }

@@ -2,6 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { ClassOffer, TrainOffer } from '@railseat/contracts';
 import { countFree, type Occupancy, tripWithSeatChanges } from '@railseat/seating';
 import type { Journey, Run } from '@railseat/timetable';
+import { isStopped, openTo } from '../booking/restrictions';
 import { SaleRules } from '../booking/sale-rules';
 import { itineraryOf } from '../holds/hold-view';
 import { POLICY, type Policy } from '../policy/policy';
@@ -21,7 +22,7 @@ export class TrainOffers {
 
   /** Whether a search shows the journey at all. */
   lists({ run, fromStop }: Journey, nowMs: number): boolean {
-    return nowMs < this.rules.closesAtMs(run, fromStop);
+    return !run.isCalledOff && nowMs < this.rules.closesAtMs(run, fromStop);
   }
 
   /** With every class that has a fare, or those of them that are among `classes`. */
@@ -33,14 +34,15 @@ export class TrainOffers {
   ): TrainOffer {
     const { run, fromStop } = journey;
     const opensAtMs = this.rules.opensAtMs(run, fromStop);
-    const onSale = nowMs >= opensAtMs;
+    const hasOpened = nowMs >= opensAtMs;
+    const open = openTo(run, journey, occupancy);
     const { train, from, to } = itineraryOf(run, journey);
     const offers: ClassOffer[] = [];
     for (const seatClass of run.layout.classes) {
       const offer =
         classes && !classes.includes(seatClass)
           ? undefined
-          : this.classOffer(journey, occupancy, seatClass);
+          : this.classOffer(journey, open, seatClass);
       if (offer) offers.push(offer);
     }
     return {
@@ -53,8 +55,8 @@ export class TrainOffers {
       kind: run.kind || undefined,
       from,
       to,
-      onSale,
-      saleOpensAt: onSale ? undefined : run.formatAt(fromStop, opensAtMs),
+      onSale: hasOpened && !isStopped(run, journey),
+      saleOpensAt: hasOpened ? undefined : run.formatAt(fromStop, opensAtMs),
       classes: offers,
     };
   }

@@ -3,6 +3,7 @@ import { type ChangeReport, type Refusal, refuse } from '@railseat/contracts';
 import { Database, SERVER_IDLE_LIMIT_SECONDS, type Session } from '@railseat/mysql';
 import { Clock, Unavailable } from '@railseat/runtime';
 import {
+  type Changes,
   Draft,
   MAX_CONSISTS,
   MAX_STATIONS,
@@ -16,7 +17,7 @@ import { type Sent, reportOf } from './change-report';
 import { pace } from './pace';
 import { Staging } from './staging';
 import { TicketCheck } from './ticket-check';
-import { lockOutPublishers, switchHead } from './timetable-log';
+import { lockOutPublishers, lockOutSales, switchHead, writeChanges } from './timetable-log';
 import { TimetableStore } from './timetable-store';
 
 const MAX_WAITING_CHANGES = 256;
@@ -42,6 +43,13 @@ export interface Outcome {
   readonly refusal?: Refusal;
 }
 
+/** Work that has the inventory to itself, and may call `publish` once. Every sale waits for it. */
+export type SoleWork<T> = (
+  session: Session,
+  before: Timetable,
+  publish: (changes: Changes) => Promise<Timetable>,
+) => Promise<T>;
+
 /** Leaves the transaction, to undo what was staged. */
 class Rollback extends Error {
   constructor(readonly outcome: Outcome) {
@@ -62,15 +70,38 @@ export class Publisher {
 
   async publish(edit: Edit): Promise<Outcome> {
     try {
-      return await this.turns.execute(async () => {
-        const outcome = await this.database.transaction((session) => this.attempt(session, edit), {
-          timeoutMs: PUBLISH_TIMEOUT_MS,
-        });
-        if (outcome.report.published) await this.store.refresh();
-        return outcome;
-      });
+      return await this.inTurn((session) => this.attempt(session, edit), PUBLISH_TIMEOUT_MS);
     } catch (error) {
       if (error instanceof Rollback) return error.outcome;
+      throw error;
+    }
+  }
+
+  /** For short changes that must commit together with changes of seats. It checks no tickets. */
+  alone<T>(work: SoleWork<T>): Promise<T> {
+    return this.inTurn(async (session) => {
+      await lockOutPublishers(session);
+      const before = await this.store.refresh();
+      await lockOutSales(session);
+      return work(session, before, async (changes) => {
+        const head = { revision: before.revision + 1, stamp: randomUUID() };
+        const after = await before.with(changes, head.revision);
+        await writeChanges(session, head.revision, changes, () => undefined);
+        await switchHead(session, head, this.clock.now());
+        this.store.expect(after, head.stamp);
+        return after;
+      });
+    });
+  }
+
+  private async inTurn<T>(work: (session: Session) => Promise<T>, timeoutMs?: number): Promise<T> {
+    try {
+      return await this.turns.execute(async () => {
+        const result = await this.database.transaction(work, { timeoutMs });
+        await this.store.refresh();
+        return result;
+      });
+    } catch (error) {
       throw isBulkheadRejectedError(error)
         ? new Unavailable('Too many changes are waiting')
         : error;

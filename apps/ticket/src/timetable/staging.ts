@@ -1,6 +1,14 @@
 import { type DomainEvent, INVENTORY_TOPIC } from '@railseat/contracts';
 import { appendEvents, type Sql } from '@railseat/mysql';
-import { type Changes, noChanges, type Pause, record, type Timetable } from '@railseat/timetable';
+import {
+  type Changes,
+  noChanges,
+  type Pause,
+  record,
+  type Run,
+  type RunChange,
+  type Timetable,
+} from '@railseat/timetable';
 import { randomUUID } from 'node:crypto';
 import { type Disruption, queueDisruptions } from './disruptions';
 import { inChunks } from './pace';
@@ -82,14 +90,23 @@ export class Staging {
     const { revision } = this.timetable;
     const run = this.timetable.run(id);
     if (!run) throw new Error(`The sold run ${id} has left the timetable`);
-    const stops = run.stops.map(({ station, boarding, alighting }, stop) => ({
-      stop,
-      station: station.name,
-      code: station.code,
-      ...(alighting && { arrival: run.arrivalText(stop) }),
-      ...(boarding && { departure: run.departureText(stop) }),
-    }));
-    const payload = { runId: id, train: run.train, date: run.date, revision, changes, stops };
-    return { id: randomUUID(), topic: INVENTORY_TOPIC, key: id, type: 'run.changed', payload };
+    return runChangedEvent(run, revision, changes);
   }
+}
+
+export function runChangedEvent(
+  run: Run,
+  revision: number,
+  changes: readonly RunChange[],
+): DomainEvent {
+  const { id } = run;
+  const stops = run.stops.map(({ station, boarding, alighting }, stop) => ({
+    stop,
+    station: station.name,
+    code: station.code,
+    ...(alighting && { arrival: run.arrivalText(stop) }),
+    ...(boarding && { departure: run.departureText(stop) }),
+  }));
+  const payload = { runId: id, train: run.train, date: run.date, revision, changes, stops };
+  return { id: randomUUID(), topic: INVENTORY_TOPIC, key: id, type: 'run.changed', payload };
 }

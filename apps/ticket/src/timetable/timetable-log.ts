@@ -122,6 +122,11 @@ export async function lockOutPublishers(sql: Sql): Promise<void> {
 }
 
 /** Waits for the sales in hand, and holds up all others until the transaction ends. */
+export async function lockOutSales(sql: Sql): Promise<void> {
+  await sql.rows('SELECT 1 FROM timetable_head WHERE id = 1 FOR UPDATE');
+}
+
+/** Locks out sales too. */
 export async function switchHead(
   sql: Sql,
   { revision, stamp }: Revision,

@@ -2,7 +2,13 @@ import type { Changes } from '@railseat/timetable';
 import { Column, Entity, Index, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
 
 export type List = keyof Changes;
-export const LISTS = ['stations', 'consists', 'trains', 'pins'] as const satisfies List[];
+export const LISTS = [
+  'stations',
+  'consists',
+  'trains',
+  'pins',
+  'controls',
+] as const satisfies List[];
 
 /** One row. Sales share its lock, and a publisher takes it alone to switch the revision. */
 @Entity('timetable_head')
@@ -27,7 +33,7 @@ export class TimetableRevisionEntity {
   publishedAt!: Date;
 }
 
-/** One version of a station, consist, train or pin. It is never updated; a later one overrides it. */
+/** One version of a station, consist, train, pin or run's controls. It is never updated; a later one overrides it. */
 @Entity('timetable_entries')
 @Index('by_name', ['list', 'name', 'revision'])
 export class TimetableEntryEntity {

@@ -11,6 +11,6 @@ import { TimetableStore } from './timetable-store';
 @Module({
   controllers: [AdminController, ImportsController],
   providers: [TimetableStore, PastRuns, Publisher, Disruptions, TimetableAdmin, Importer],
-  exports: [TimetableStore, PastRuns],
+  exports: [TimetableStore, PastRuns, Publisher],
 })
 export class TimetableModule {}

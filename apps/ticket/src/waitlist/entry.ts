@@ -3,7 +3,7 @@ import type { SeatRequest } from '../booking/seat-picker';
 
 export interface EntryTerms extends Pick<EntryRequest, 'fingerprint' | 'passengers' | 'choices'> {
   readonly deadlineMs: number;
-  /** Choices that came up when a passenger had another ticket for their time. */
+  /** Choices that were cancelled, or came up when a passenger had another ticket for their time. */
   dropped?: readonly number[];
 }
 

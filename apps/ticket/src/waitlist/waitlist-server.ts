@@ -43,6 +43,29 @@ export class WaitlistServer {
     }
   }
 
+  /** Takes a locked run out of every entry's choices. An entry with no other fails. */
+  async closeRun({ sql }: Ledger, runId: string): Promise<void> {
+    for (
+      let queues = await readQueues(sql, [runId]);
+      queues.length > 0;
+      queues = await readQueues(sql, [runId])
+    ) {
+      const places = await readFirstPlaces(sql, queues, MAX_PAGE);
+      const locked = await lockEntries(
+        sql,
+        places.map((place) => place.entrySeq),
+      );
+      const entries = locked.filter(({ status }) => status === 'waiting');
+      for (const entry of entries) {
+        for (const [index, choice] of entry.terms.choices.entries()) {
+          if (choice.runId === runId) drop(entry, index);
+        }
+      }
+      await updateEntries(sql, entries);
+      await leaveQueues(sql, places);
+    }
+  }
+
   /** Whether what the queue wants is on sale and free. Its run must be locked. */
   fits(ledger: Ledger, queue: Queue): boolean {
     const want = wantOf(queue);
@@ -88,10 +111,14 @@ export class WaitlistServer {
       const hold = this.maker.make(ledger, { kind: 'waitlist', request, run });
       if (!isRefusal(hold)) entry.status = 'fulfilled';
       else if (hold.refused === 'sold-out') kept.push(place);
-      else terms.dropped = [...(terms.dropped ?? []), index];
+      else drop(entry, index);
     }
-    if (entry.status === 'waiting' && terms.dropped?.length === terms.choices.length)
-      entry.status = 'failed';
     return kept;
   }
+}
+
+function drop(entry: Entry, choice: number): void {
+  const { terms } = entry;
+  terms.dropped = [...new Set(terms.dropped).add(choice)];
+  if (terms.dropped.length === terms.choices.length) entry.status = 'failed';
 }
