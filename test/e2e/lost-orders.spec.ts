@@ -35,6 +35,21 @@ it('gives a retry the hold that its first try took', async () => {
 });
 
 it('releases a hold whose order never came, and gives a later retry a fresh one', async () => {
+  // The sweep must get past whole pages of holds that are not its business.
+  const longAgo = new Date(stack.now() - 60_000);
+  const changes = Array.from({ length: 2000 }, (_, at) => [
+    `c${at}`,
+    'gone',
+    'change',
+    'expired',
+    2,
+    longAgo,
+    '{"allocations":[]}',
+  ]);
+  await stack.sql(
+    'INSERT INTO railseat_ticket.holds (id, run_id, kind, status, version, created_at, terms) VALUES ?',
+    [changes],
+  );
   const { runId, retry } = await buyHalfWay('O2');
   await stack.advanceClock(30_000);
   await eventually(async () => (await shop.pairs(runId))['0-1'] === 1);

@@ -80,7 +80,8 @@ export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async reviewHolds(): Promise<boolean> {
     const { holds, throughSeq, more } = await this.ticket.call('holds.list', {});
-    if (holds.length === 0) return false;
+    // A full page may list nothing, as after a thousand grants by the waitlist.
+    if (holds.length === 0 && !more) return false;
     await this.settler.releaseOrphans(holds.filter((hold) => hold.status === 'held'));
     await this.ticket.call('holds.reviewed', { throughSeq });
     return more;
