@@ -12,6 +12,8 @@ x-railseat: &railseat
     RAILSEAT_TICKET_RPC: ticket:3011
     RAILSEAT_TICKET_URL: http://ticket:3001
     RAILSEAT_ORDER_URL: http://order:3002
+    # Only the gateway can reach the services from outside this network.
+    RAILSEAT_TRUSTED_PROXIES: uniquelocal
     # Passed on from the shell when they are set there.
     RAILSEAT_HOLD_SECONDS:
     RAILSEAT_LOG_LEVEL:
@@ -33,10 +35,20 @@ x-health: &health
   start_period: 2m
 
 services:
+  gateway:
+    image: nginx:1.30-alpine
+    user: nginx
+    restart: unless-stopped
+    ports: ['127.0.0.1:8080:8080']
+    volumes: [./deploy/nginx.conf:/etc/nginx/nginx.conf:ro]
+    # nginx looks the services' addresses up once, at its start.
+    depends_on:
+      ticket: { condition: service_healthy, restart: true }
+      order: { condition: service_healthy, restart: true }
+
   ticket:
     <<: *service
     command: [serve, ticket]
-    ports: ['127.0.0.1:3001:3001']
     healthcheck:
       <<: *health
       test: wget -q -O /dev/null http://127.0.0.1:3001/health/ready
@@ -44,7 +56,6 @@ services:
   order:
     <<: *service
     command: [serve, order]
-    ports: ['127.0.0.1:3002:3002']
     depends_on:
       sample: { condition: service_completed_successfully }
     healthcheck:
@@ -54,7 +65,6 @@ services:
   relay:
     <<: *service
     command: [serve, relay]
-    ports: ['127.0.0.1:3003:3003']
     healthcheck:
       <<: *health
       test: wget -q -O /dev/null http://127.0.0.1:3003/health/ready
@@ -114,15 +124,14 @@ services:
   kafka:
     image: apache/kafka:4.4.0
     restart: unless-stopped
-    ports: ['127.0.0.1:9092:9092']
     environment:
       KAFKA_HEAP_OPTS: -Xms128m -Xmx512m
       KAFKA_NODE_ID: 1
       KAFKA_PROCESS_ROLES: broker,controller
       KAFKA_LOG_DIRS: /var/lib/kafka/data
-      KAFKA_LISTENERS: INSIDE://:19092,HOST://:9092,CONTROLLER://127.0.0.1:9093
-      KAFKA_ADVERTISED_LISTENERS: INSIDE://kafka:19092,HOST://127.0.0.1:9092
-      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: INSIDE:PLAINTEXT,HOST:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_LISTENERS: INSIDE://:19092,CONTROLLER://127.0.0.1:9093
+      KAFKA_ADVERTISED_LISTENERS: INSIDE://kafka:19092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: INSIDE:PLAINTEXT,CONTROLLER:PLAINTEXT
       KAFKA_INTER_BROKER_LISTENER_NAME: INSIDE
       KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
       KAFKA_CONTROLLER_QUORUM_VOTERS: 1@127.0.0.1:9093

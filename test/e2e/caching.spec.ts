@@ -1,5 +1,6 @@
 import { INVENTORY_TOPIC } from '@railseat/contracts';
 import { eventTopic } from '@railseat/kafka';
+import { createConnection } from 'mysql2/promise';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import {
@@ -20,12 +21,20 @@ import { startGateway } from '../support/gateway';
 import { flood, received } from '../support/received';
 import { clusterAt, TopicReader } from '../support/topic-reader';
 
+const SELL_A_SEAT = `INSERT INTO railseat_ticket.seat_pages VALUES (?, 0, 1, RPAD(x'01', 64, x'00'))`;
+
 let stack: TestStack;
 let shop: Shop;
 
 beforeAll(async () => {
   // No copy's trust runs out, so whatever is refreshed was refreshed for another reason.
-  const env = { RAILSEAT_CACHE_TRUST_SECONDS: '600' };
+  const env = {
+    RAILSEAT_CACHE_TRUST_SECONDS: '600',
+    RAILSEAT_MAX_IN_FLIGHT: '100000',
+    RAILSEAT_TRUSTED_PROXIES: 'loopback',
+    RAILSEAT_RATE_PER_ADDRESS: '20',
+    RAILSEAT_RATE_WINDOW_SECONDS: '600',
+  };
   stack = await startStack({ clock: SHOP_CLOCK, copies: { ticket: 2 }, env });
   shop = new Shop(stack);
 });
@@ -156,10 +165,18 @@ describe('a kept answer', () => {
     await eventually(async () => (await seatsLeft(stack.tickets[1]!, 'GROW')) === 3);
   });
 
+  it("is still under its caller's rate limit", async () => {
+    await publish('RATE');
+    const headers = { 'x-forwarded-for': '203.0.113.7' };
+    await eventually(
+      async () => (await stack.ticket.get(searchOf('RATE'), { headers })).status === 429,
+    );
+    expect(await seatsLeft(stack.ticket, 'RATE')).toBe(2);
+  });
+
   it('follows an edit of MySQL by hand', async () => {
     const runId = await shop.line('HAND', 2, row('AB'));
-    const masks = Buffer.concat([Buffer.from([1])], 64);
-    await stack.sql('INSERT INTO railseat_ticket.seat_pages VALUES (?, 0, 1, ?)', [runId, masks]);
+    await stack.sql(SELL_A_SEAT, [runId]);
     await eventually(async () => (await seatsLeft(stack.ticket, 'HAND')) === 1);
     await stack.sql('DELETE FROM railseat_ticket.seat_pages WHERE run_id = ?', [runId]);
     await eventually(async () => (await seatsLeft(stack.ticket, 'HAND')) === 2);
@@ -333,11 +350,45 @@ describe('warming', () => {
     await eventually(async () => {
       await stack.part('ticket').stop();
       const offsetMs = releaseMs - (leadMs *= 2) - Date.now();
-      await stack.part('ticket').start({ RAILSEAT_CLOCK_OFFSET_MS: String(offsetMs) });
+      await stack
+        .part('ticket')
+        .start({ RAILSEAT_CLOCK_OFFSET_MS: String(offsetMs), RAILSEAT_CACHE_TRUST_SECONDS: '1' });
       return Date.now() + offsetMs < releaseMs - 1500;
     }, 90_000);
     await eventually(async () =>
       expect(await seatKeys('SOON')).toEqual([expect.stringContaining('SOON-20300316')]),
     );
+  });
+});
+
+describe('with a trust time of one second', () => {
+  it('search follows a MySQL that changed with no event', async () => {
+    const runId = await shop.line('BACK', 2, row('AB'));
+    const connection = await createConnection(stack.info.mysqlUrl);
+    await connection.query('SET sql_log_bin = 0');
+    await connection.query(SELL_A_SEAT, [runId]);
+    await eventually(async () => (await seatsLeft(stack.ticket, 'BACK')) === 1);
+    await connection.query('DELETE FROM railseat_ticket.seat_pages WHERE run_id = ?', [runId]);
+    await connection.end();
+    await eventually(async () => (await seatsLeft(stack.ticket, 'BACK')) === 2);
+  });
+
+  it('a search over very many runs asks MySQL once for each, and Redis for only some', async () => {
+    const { calendar, stops, coaches, tariff, ...train } = lineOf('WIDE', 2, [row('AB')]);
+    const variants = [{ calendar, stops, coaches, tariff }];
+    const trains = times(2000, (n) => ({ ...train, number: `WIDE${n}`, variants }));
+    const document = Buffer.from(JSON.stringify({ trains }));
+    const options = { ...ADMIN, query: { filename: 'wide.json' } };
+    expect((await stack.ticket.post('/v1/admin/imports', document, options)).status).toBe(200);
+    const { mysql, redis } = await received(stack, async () =>
+      expect(await shop.search('WIDE-0', 'WIDE-1')).toHaveLength(2000),
+    );
+    expect(
+      having(mysql, 'seat_pages')
+        .join()
+        .match(/WIDE\d+-/g),
+    ).toHaveLength(2000);
+    expect(having(mysql, 'seat_pages', 'WIDE').length).toBeLessThanOrEqual(4);
+    expect(having(redis, /^hgetall/, 'WIDE').length).toBeLessThanOrEqual(400);
   });
 });

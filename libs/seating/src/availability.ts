@@ -1,13 +1,33 @@
 import type { Seat } from './layout';
-import type { Occupancy } from './occupancy';
+import { type Occupancy, pageOf } from './occupancy';
 import type { Stretch } from './stretch';
 
 /** How many of the seats are free on every leg of the stretch. */
 export function countFree(occupancy: Occupancy, seats: readonly Seat[], stretch: Stretch): number {
   if (occupancy.isUntouched) return seats.length;
-  let free = 0;
-  for (const seat of seats) if (occupancy.isFree(seat.index, stretch)) free++;
+  let free = seats.length;
+  for (const { page, indexes } of pagesOf(seats)) {
+    if (!occupancy.hasPage(page)) continue;
+    for (const index of indexes) if (!occupancy.isFree(index, stretch)) free--;
+  }
   return free;
+}
+
+type Paged = { readonly page: number; readonly indexes: number[] }[];
+
+const pagedSeats = new WeakMap<readonly Seat[], Paged>();
+
+/** Lets a count pass over the pages on which nothing is sold. */
+function pagesOf(seats: readonly Seat[]): Paged {
+  let paged = pagedSeats.get(seats);
+  if (paged) return paged;
+  pagedSeats.set(seats, (paged = []));
+  for (const { index } of seats) {
+    const last = paged.at(-1);
+    if (last?.page === pageOf(index)) last.indexes.push(index);
+    else paged.push({ page: pageOf(index), indexes: [index] });
+  }
+  return paged;
 }
 
 /** Counts every stretch at once, at a cost of seats plus pairs rather than seats times pairs. */

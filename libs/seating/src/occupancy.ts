@@ -56,6 +56,10 @@ export class Occupancy {
     return this.pages.length === 0;
   }
 
+  hasPage(page: number): boolean {
+    return this.pages[page] !== undefined;
+  }
+
   isFree(seat: number, { fromStop, toStop }: Stretch): boolean {
     return this.nextTakenLeg(seat, fromStop, toStop) === toStop;
   }
@@ -143,7 +147,7 @@ export class Occupancy {
   }
 }
 
-function pageOf(seat: number): number {
+export function pageOf(seat: number): number {
   return (seat / SEATS_PER_PAGE) | 0;
 }
 

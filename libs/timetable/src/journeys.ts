@@ -1,4 +1,4 @@
-import type { Stretch } from '@railseat/seating';
+import { MAX_STOPS, type Stretch } from '@railseat/seating';
 import { at } from './at';
 import { type Day, DAY_SECONDS } from './days';
 import type { Route } from './route';
@@ -13,26 +13,49 @@ export interface Ride extends Stretch {
   readonly serviceDay: Day;
 }
 
+/** Where each route calls at one station. Nearly every route calls once. */
+export type Calls = ReadonlyMap<Route, readonly number[]>;
+
+const callsByRoutes = new WeakMap<ReadonlySet<Route>, Calls>();
+const ONLY_AT = Array.from({ length: MAX_STOPS }, (_, stop) => [stop]);
+
+/** `routes` are those of the station. Their stops are searched once, not at every search. */
+export function callsAt({ code }: Station, routes: ReadonlySet<Route>): Calls {
+  const known = callsByRoutes.get(routes);
+  if (known) return known;
+  const calls = new Map<Route, readonly number[]>();
+  for (const route of routes) {
+    route.stops.forEach(({ station }, stop) => {
+      if (station.code !== code) return;
+      calls.set(route, calls.get(route)?.concat(stop) ?? ONLY_AT[stop] ?? [stop]);
+    });
+  }
+  callsByRoutes.set(routes, calls);
+  return calls;
+}
+
 /**
- * The ways to ride a route between two stations, boarding on a local date. A loop can offer one
- * run's passenger several; the quickest is taken.
+ * The ways to ride a route between its calls at two stations, boarding on a local date. A loop can
+ * offer one run's passenger several; the quickest is taken.
  */
-export function ridesOn(route: Route, from: Station, to: Station, boardingDay: Day): Ride[] {
+export function ridesOn(
+  route: Route,
+  fromStops: readonly number[],
+  toStops: readonly number[],
+  boardingDay: Day,
+): Ride[] {
   const rides: Ride[] = [];
   const seconds = (ride: Stretch): number =>
     at(route.arrivals, ride.toStop) - at(route.departures, ride.fromStop);
-  let toStop = -1;
-  for (let fromStop = route.stops.length - 1; fromStop >= 0; fromStop--) {
-    const { station, boarding, alighting } = at(route.stops, fromStop);
-    if (toStop >= 0 && boarding && station.code === from.code) {
-      for (const serviceDay of serviceDays(route, fromStop, boardingDay)) {
-        const ride = { serviceDay, fromStop, toStop };
-        const rival = rides.findIndex((other) => other.serviceDay === serviceDay);
-        if (rival < 0) rides.push(ride);
-        else if (seconds(ride) <= seconds(at(rides, rival))) rides[rival] = ride;
-      }
+  for (const fromStop of fromStops) {
+    const toStop = toStops.find((stop) => stop > fromStop && at(route.stops, stop).alighting);
+    if (toStop === undefined || !at(route.stops, fromStop).boarding) continue;
+    for (const serviceDay of serviceDays(route, fromStop, boardingDay)) {
+      const ride = { serviceDay, fromStop, toStop };
+      const rival = rides.findIndex((other) => other.serviceDay === serviceDay);
+      if (rival < 0) rides.push(ride);
+      else if (seconds(ride) < seconds(at(rides, rival))) rides[rival] = ride;
     }
-    if (alighting && station.code === to.code) toStop = fromStop;
   }
   return rides;
 }
@@ -47,7 +70,7 @@ function serviceDays(route: Route, stop: number, boardingDay: Day): Day[] {
   const likely = guess + boardingDay - leavesOn(guess);
   const days: Day[] = [];
   for (let day = likely - 1; day <= likely + 1; day++) {
-    if (route.calendar.has(day) && leavesOn(day) === boardingDay) days.push(day);
+    if (leavesOn(day) === boardingDay && route.calendar.has(day)) days.push(day);
   }
   return days;
 }

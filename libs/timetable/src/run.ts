@@ -1,7 +1,7 @@
 import type { BerthLevel, Layout, Stretch } from '@railseat/seating';
 import { at } from './at';
 import type { RunControls } from './controls';
-import { type Day, dateOf, dayOf } from './days';
+import { type Day, dateOf } from './days';
 import { PinnedRoute } from './pin';
 import type { Route, Stop } from './route';
 import type { Zone } from './zone';
@@ -81,12 +81,16 @@ export class Run {
 
   /** The local date on which the run leaves the stop. */
   boardingDate(stop: number): string {
-    return dateOf(this.zoneOf(stop).dayAt(this.departureMs(stop)));
+    return dateOf(this.boardingDay(stop));
+  }
+
+  boardingDay(stop: number): Day {
+    return this.zoneOf(stop).dayAt(this.departureMs(stop));
   }
 
   /** The instant of a wall-clock time at the stop. The minutes may be negative or pass a day. */
-  localTimeMs(stop: number, date: string, minutesAfterMidnight: number): number {
-    return this.zoneOf(stop).instantMs(dayOf(date), minutesAfterMidnight);
+  localTimeMs(stop: number, day: Day, minutesAfterMidnight: number): number {
+    return this.zoneOf(stop).instantMs(day, minutesAfterMidnight);
   }
 
   /**

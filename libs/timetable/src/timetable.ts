@@ -2,7 +2,7 @@ import { type Changes, Contents, type Pause, type Train } from './contents';
 import type { RunControls } from './controls';
 import { type Day, dayOf, parseDay } from './days';
 import type { ConsistDefinition } from './definition';
-import { byDeparture, type Journey, ridesOn } from './journeys';
+import { byDeparture, callsAt, type Journey, ridesOn } from './journeys';
 import { MAX_VARIANTS } from './limits';
 import { PinnedRoute } from './pin';
 import { type Route, VariantRoute } from './route';
@@ -105,14 +105,14 @@ export class Timetable {
     if (boardingDay === undefined) return [];
     const journeys: Journey[] = [];
     for (const origin of from) {
-      const leaving = this.routesAt(origin.code);
+      const leaving = callsAt(origin, this.routesAt(origin.code));
       for (const destination of to) {
-        const arriving = this.routesAt(destination.code);
-        const [fewer, more] =
-          leaving.size < arriving.size ? [leaving, arriving] : [arriving, leaving];
-        for (const route of fewer) {
-          if (!more.has(route)) continue;
-          for (const ride of ridesOn(route, origin, destination, boardingDay)) {
+        const arriving = callsAt(destination, this.routesAt(destination.code));
+        for (const route of (leaving.size < arriving.size ? leaving : arriving).keys()) {
+          const fromStops = leaving.get(route);
+          const toStops = arriving.get(route);
+          if (!fromStops || !toStops) continue;
+          for (const ride of ridesOn(route, fromStops, toStops, boardingDay)) {
             const run = this.runOf(route, ride.serviceDay);
             if (run) journeys.push({ run, fromStop: ride.fromStop, toStop: ride.toStop });
           }

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type FieldError, invalid, type Refusal, refuse } from '@railseat/contracts';
 import { meets, type Stretch } from '@railseat/seating';
-import { dateOf, dayOf, type Run, type Timetable } from '@railseat/timetable';
+import type { Run, Timetable } from '@railseat/timetable';
 import { POLICY, type Policy } from '../policy/policy';
 import { isStopped } from './restrictions';
 import type { SeatRequest } from './seat-picker';
@@ -59,8 +59,8 @@ export class SaleRules {
   }
 
   private onFirstDayMs(run: Run, stop: number, minutes: number): number {
-    const firstDay = dayOf(run.boardingDate(stop)) - (this.policy.sale.days - 1);
-    return run.localTimeMs(stop, dateOf(firstDay), minutes);
+    const firstDay = run.boardingDay(stop) - (this.policy.sale.days - 1);
+    return run.localTimeMs(stop, firstDay, minutes);
   }
 
   private windowRefusal(run: Run, stop: number, nowMs: number): Refusal | undefined {

@@ -52,14 +52,14 @@ export class SearchAnswers implements OnModuleInit {
       .getInstance<FastifyInstance>()
       .addHook('preParsing', ({ method, url }, reply, _, next) => {
         const kept = method === 'GET' && url.startsWith(PATH) ? this.find(url) : undefined;
-        if (kept) send(reply, this.relist(url, kept));
+        if (kept) void send(reply, this.relist(url, kept));
         else next();
       });
   }
 
-  serve(request: FastifyRequest, reply: FastifyReply): void {
+  serve(request: FastifyRequest, reply: FastifyReply): Promise<void> | undefined {
     const query = validatedQuery(AvailabilityQuery, request.query);
-    send(reply, isRefusal(query) ? query : this.list(request.url, query));
+    return send(reply, isRefusal(query) ? query : this.list(request.url, query));
   }
 
   private relist(url: string, { query, key, listing, second }: Kept): Listing | Refusal {
@@ -91,13 +91,15 @@ export class SearchAnswers implements OnModuleInit {
   }
 }
 
-function send(reply: FastifyReply, listing: Listing | Refusal): void {
+/** Gives a promise, which never rejects, only if the answer has to wait. */
+function send(reply: FastifyReply, listing: Listing | Refusal): Promise<void> | undefined {
   const answer = isRefusal(listing) ? listing : listing.answer();
+  if (answer instanceof Promise) {
+    return answer
+      .then((ready) => ready.sendTo(reply))
+      .catch((error: unknown) => sendProblem(reply, refusalOf(error)));
+  }
   if (answer instanceof ReadyAnswer) answer.sendTo(reply);
-  else if (answer instanceof Promise) {
-    answer.then(
-      (ready) => ready.sendTo(reply),
-      (error: unknown) => sendProblem(reply, refusalOf(error)),
-    );
-  } else sendProblem(reply, answer);
+  else sendProblem(reply, answer);
+  return undefined;
 }

@@ -31,8 +31,8 @@ export class SearchController {
   @Access('public')
   @Answers('Find trains, with their free seats and prices', availabilitySchema)
   @ApiQuery({ type: AvailabilityQuery })
-  trains(@Req() request: FastifyRequest, @Res() reply: FastifyReply): void {
-    this.answers.serve(request, reply);
+  trains(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> | undefined {
+    return this.answers.serve(request, reply);
   }
 
   @Get('stations')

@@ -59,7 +59,6 @@ export class RunWarmer implements OnModuleInit, OnModuleDestroy {
   private async tick(): Promise<void> {
     const minuteMs = Math.floor((this.clock.now() + LEAD_MS) / MINUTE_MS) * MINUTE_MS;
     if (minuteMs <= Math.max(this.doneMinuteMs, this.clock.now())) return;
-    this.doneMinuteMs = minuteMs;
     const { days, releaseTime, releaseTimeByStation } = this.policy.sale;
     const times = [releaseTime, ...Object.values(releaseTimeByStation)];
     // Nearly every minute is no release time in any zone, which is quick to see.
@@ -84,6 +83,7 @@ export class RunWarmer implements OnModuleInit, OnModuleDestroy {
         ),
       );
     });
+    this.doneMinuteMs = minuteMs;
   }
 
   private runsOn(route: Route, days: readonly number[]): Run[] {
