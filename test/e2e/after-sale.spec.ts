@@ -224,6 +224,16 @@ describe('a change', () => {
   });
 });
 
+it('tells an order of new times on the run that it has changed to', async () => {
+  const runOn = await trainOf('T1');
+  const order = await shop.paidOrder(await runOn(10), 0, 1);
+  await shop.change(order, { runId: await runOn(11), fromStop: 0, toStop: 1 });
+  const train = { ...lineOf('T1', 4, [row('ABC')]), tariff: { rate: 1000 } };
+  train.stops[0]!.departure = '07:55';
+  await shop.publish('T1', train);
+  await eventually(async () => expect(await shop.eventsOf(order)).toContain('order.disrupted'));
+});
+
 it('pays for a refund and records a change that order failed to commit', async () => {
   const runOn = await trainOf('X1');
   const [refunding, changing] = [

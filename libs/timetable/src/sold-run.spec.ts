@@ -50,7 +50,7 @@ class Railway {
 
   sell(from: string, to: string, { nth = 0, seat = 0, date = DATE } = {}) {
     const { run, fromStop, toStop } = this.search(from, to, date)[nth]!;
-    const booking = { orderId: 'order', fromStop, toStop, seats: [seat] };
+    const booking = { orderId: 'order', holdId: 'order', fromStop, toStop, seats: [seat] };
     this.bookings.set(run.id, [...(this.bookings.get(run.id) ?? []), booking]);
     return run.id;
   }
@@ -258,7 +258,7 @@ it('never moves a ticket or offers a train twice, whatever the edits and sales',
       const { run, fromStop, toStop } = offered[pick % offered.length]!;
       const seats = run.layout.seatsOf('second');
       const { index } = seats[pick % seats.length]!;
-      const booking = { orderId: 'order', fromStop, toStop, seats: [index] };
+      const booking = { orderId: 'order', holdId: 'order', fromStop, toStop, seats: [index] };
       railway.bookings.set(run.id, [...(railway.bookings.get(run.id) ?? []), booking]);
       const ticket = () => {
         const now = railway.run(run.id);

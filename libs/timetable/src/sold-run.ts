@@ -10,6 +10,8 @@ import type { Successor } from './succession';
 /** An order's live tickets on one run. */
 export interface Booking extends Stretch {
   readonly orderId: string;
+  /** Not the order's id for tickets that a change has bought. */
+  readonly holdId: string;
   readonly seats: readonly number[];
 }
 

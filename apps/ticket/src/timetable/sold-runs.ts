@@ -54,7 +54,7 @@ function bookingsOf(hold: Hold): Booking[] {
   for (const { fromStop, toStop, seat } of ownedAllocations(hold)) {
     const key = `${fromStop}-${toStop}`;
     const seats = [...(bookings.get(key)?.seats ?? []), seat];
-    bookings.set(key, { orderId, fromStop, toStop, seats });
+    bookings.set(key, { orderId, holdId: hold.id, fromStop, toStop, seats });
   }
   return [...bookings.values()];
 }

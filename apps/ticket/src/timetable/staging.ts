@@ -24,7 +24,7 @@ const RUNS_PER_WRITE = 50;
 export class Staging {
   /** By run id, a digest of the last `run.changed`. */
   private readonly announced = new Map<string, string>();
-  private readonly notifiedOrderIds = new Set<string>();
+  private readonly notifiedHoldIds = new Set<string>();
 
   /** `timetable` is the new revision, which gains its pins as they are staged. */
   constructor(
@@ -76,10 +76,10 @@ export class Staging {
 
   private newDisruptions(judged: JudgedRun): Disruption[] {
     const reason = disruptionOf(judged);
-    return judged.bookings.flatMap(({ orderId }) => {
-      if (!reason || this.notifiedOrderIds.has(orderId)) return [];
-      this.notifiedOrderIds.add(orderId);
-      return { holdId: orderId, runId: judged.run.id, reason };
+    return judged.bookings.flatMap(({ holdId }) => {
+      if (!reason || this.notifiedHoldIds.has(holdId)) return [];
+      this.notifiedHoldIds.add(holdId);
+      return { holdId, runId: judged.run.id, reason };
     });
   }
 
