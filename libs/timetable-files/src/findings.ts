@@ -32,6 +32,7 @@ const NOTES = {
   'closed-stop': 'Stops marked as not in use, where nobody may board or alight',
   'skipped-row': 'Rows with no station and no time, skipped',
   'unread-column': 'Columns not read (--columns maps them)',
+  'unread-field': 'Columns of the feed that have values and are not used',
   'repeated-header': 'Headers that appear more than once',
   'unread-sheet': 'Sheets not read',
   'unused-option': 'Options not used, because the file has its own value',

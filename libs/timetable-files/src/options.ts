@@ -75,7 +75,7 @@ export const readOptionsSchema = z.object({
   keepIdentical: z
     .stringbool()
     .optional()
-    .describe('Keeps numbers with identical schedules as separate trains.'),
+    .describe('Keeps trains apart that look like one train listed twice.'),
   sheet: text.optional().describe('The sheet of a workbook to read.'),
   encoding: text.optional().describe('The character set of a text file, such as `gbk`.'),
   dateOrder: z.enum(['dmy', 'mdy']).optional().describe('How to read a date such as 01/02/2027.'),

@@ -60,6 +60,16 @@ describe('a workbook', () => {
     expect(await refusalOf(bytes, { sheet: 'Prices' })).toContain('Cover, Stops, Stations, Fares');
   });
 
+  it('is read past a chart, and its hidden sheets only when asked for', async () => {
+    const bytes = workbook({ Chart: [], Hidden: stops(42399), Stops: stops(42400) });
+    const reading = await read(bytes);
+    expect(variantsOf(reading)).toMatchObject([{ calendar: { dates: ['2016-01-31'] } }]);
+    expect(reading.notes).toMatchObject([{ message: expect.stringContaining('Hidden is hidden') }]);
+    expect(variantsOf(await read(bytes, { sheet: 'Hidden' }))).toMatchObject([
+      { calendar: { dates: ['2016-01-30'] } },
+    ]);
+  });
+
   it('must say which sheet to use when two have one train', async () => {
     expect(await refusalOf(workbook({ Old: stops(42399), New: stops(42400) }))).toContain(
       '--sheet',

@@ -1,4 +1,4 @@
-import { type Day, dayOf } from './days';
+import { type Day, dayOf, FIRST_DAY, LAST_DAY } from './days';
 import { type CalendarDefinition, WEEKDAYS } from './definition';
 
 /** 1970-01-01 was a Thursday. */
@@ -28,6 +28,22 @@ export class Calendar {
     if (this.dates?.has(day)) return true;
     const weekday = (day + WEEKDAY_OF_DAY_0) % WEEKDAYS.length;
     return day >= this.first && day <= this.last && (this.weekdays & (1 << weekday)) !== 0;
+  }
+
+  /** Each day that both calendars have, once and in no set order. */
+  *daysSharedWith(other: Calendar): Generator<Day> {
+    for (const day of this.dates ?? []) if (this.has(day) && other.has(day)) yield day;
+    const isNew = (day: Day): boolean => !this.dates?.has(day) && this.has(day) && other.has(day);
+    for (const day of other.dates ?? []) if (isNew(day)) yield day;
+    if ((this.weekdays & other.weekdays) === 0) return;
+    const last = Math.min(this.last, other.last, LAST_DAY);
+    for (let day = Math.max(this.first, other.first, FIRST_DAY); day <= last; day++) {
+      if (!other.dates?.has(day) && isNew(day)) yield day;
+    }
+  }
+
+  sharesADayWith(other: Calendar): boolean {
+    return !this.daysSharedWith(other).next().done;
   }
 
   /** Infinity for a calendar without an end, and -Infinity for one without a day. */

@@ -8,8 +8,8 @@ export const DAY_SECONDS = 86_400;
 /** A calendar date, as the number of days since 1970-01-01. */
 export type Day = number;
 
-const FIRST_DAY = Date.UTC(MIN_YEAR, 0, 1) / DAY_MS;
-const LAST_DAY = Date.UTC(MAX_YEAR, 11, 31) / DAY_MS;
+export const FIRST_DAY = Date.UTC(MIN_YEAR, 0, 1) / DAY_MS;
+export const LAST_DAY = Date.UTC(MAX_YEAR, 11, 31) / DAY_MS;
 const CACHED_DATES = 4096;
 
 const dates = new LRUCache<Day, string>({ max: CACHED_DATES });

@@ -70,7 +70,11 @@ function keyOf({ fromStop, toStop }: Stretch): number {
   return fromStop * MAX_STOPS + toStop;
 }
 
-function factorIn(factors: Factors, seatClass: string, berth?: BerthLevel): number | undefined {
+export function factorIn(
+  factors: Factors,
+  seatClass: string,
+  berth?: BerthLevel,
+): number | undefined {
   const own = (key: string): number | undefined =>
     Object.hasOwn(factors, key) ? factors[key] : undefined;
   return (berth && own(`${seatClass}:${berth}`)) ?? own(seatClass);

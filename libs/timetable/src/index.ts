@@ -6,6 +6,7 @@ export type * from './controls';
 export * from './days';
 export * from './definition';
 export * from './draft';
+export { factorIn } from './fares';
 export * from './from-document';
 export type { Journey } from './journeys';
 export * from './limits';

@@ -43,7 +43,7 @@ export function define(command: Command): void {
     .option('--encoding <name>', 'the character set, such as gbk or windows-1252')
     .option('--date-order <dmy|mdy>', 'for dates such as 01/02/2027')
     .option('--decimal <point|comma>', 'for numbers such as 1,234')
-    .option('--keep-identical', 'keep numbers with identical schedules as separate trains')
+    .option('--keep-identical', 'keep trains apart that look like one train listed twice')
     .option('--train-column <column>', 'the GTFS column that holds the train number')
     .option('--distance-unit <km|m|mi|ft>', "the unit of GTFS's shape_dist_traveled")
     .option('--ignore-fares', "leave a GTFS feed's own fares unread")

@@ -28,6 +28,7 @@ export function tidy(cell: string): string {
     .replace(/^"([^"]*)"$/, '$1');
 }
 
+/** `text` ends its lines with `\n` alone. */
 export function csvTable(
   text: string,
   file: string,
@@ -39,8 +40,7 @@ export function csvTable(
     decimalPoint: delimiter === ',',
     eachRow(visit, limit) {
       let row = 0;
-      // The parser takes one kind of line end, and edited files mix them.
-      parse<string[]>(text.replace(/\r\n?/g, '\n'), {
+      parse<string[]>(text, {
         delimiter,
         newline: '\n',
         chunkSize: CHUNK_CHARACTERS,

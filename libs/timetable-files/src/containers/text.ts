@@ -22,7 +22,8 @@ export function decodeText(bytes: Buffer, file: string, context: ReadContext): s
   }
   if (!encodingExists(encoding))
     throw new UnusableFile(`--encoding ${found} is not a known character set.`);
-  const text = decode(bytes, encoding);
+  // The CSV parser takes one kind of line end, and edited files mix them.
+  const text = decode(bytes, encoding).replace(/\r\n?/g, '\n');
   const damageAt = text.indexOf('\uFFFD');
   if (damageAt >= 0) {
     const line = text.slice(0, damageAt).split('\n').length;

@@ -14,7 +14,7 @@ const FIRST_REAL_DATE_MS = Date.UTC(1905, 0, 1);
 export async function workbookTables(
   bytes: Buffer,
   archive: Archive,
-  { options }: ReadContext,
+  { options, findings }: ReadContext,
 ): Promise<Table[]> {
   const { filename, sheet: wanted } = options;
   const parts = await archive.unpack((path) => /\.(xml|rels)$/i.test(path));
@@ -24,7 +24,12 @@ export async function workbookTables(
     );
   }
   const sheets = await unzipping(filename, () => readWorkbook(bytes));
-  const chosen = sheets.filter(({ sheet }) => wanted === undefined || sheet === wanted);
+  const hidden = hiddenSheets(parts.get('xl/workbook.xml'));
+  const chosen = sheets.filter(({ sheet }, index) => {
+    if (wanted !== undefined) return sheet === wanted;
+    if (hidden[index]) findings.note('unread-sheet', `${sheet} is hidden; --sheet reads it`);
+    return !hidden[index];
+  });
   if (chosen.length === 0) {
     const names = sheets.map(({ sheet }) => sheet).join(', ');
     throw new UnusableFile(`--sheet must be one of the sheets of ${filename}: ${names}.`);
@@ -33,9 +38,17 @@ export async function workbookTables(
     file: sheets.length > 1 ? `${filename} [${sheet}]` : filename,
     decimalPoint: false,
     eachRow(visit, limit) {
-      data.slice(0, limit).forEach((cells, index) => visit(cells.map(cellText), index + 1));
+      // A sheet that is only a chart comes without rows, whatever the reader's types say.
+      const rows = Array.isArray(data) ? data : [];
+      rows.slice(0, limit).forEach((cells, index) => visit(cells.map(cellText), index + 1));
     },
   }));
+}
+
+/** By position. What an admin cannot see, such as last year's timetable, must not go on sale. */
+function hiddenSheets(workbookXml: Buffer | undefined): boolean[] {
+  const tags = workbookXml?.toString('latin1').match(/<(?:\w+:)?sheet\s[^<>]*>/g) ?? [];
+  return tags.map((tag) => /\sstate=["'](hidden|veryHidden)["']/.test(tag));
 }
 
 /** The reader fills in the rectangle up to the farthest value, however small the file is. */

@@ -22,8 +22,16 @@ const MAX_NAMES_QUOTED = 10;
 /** Gives a column's value in one row, or '' when the row or the file lacks it. */
 export type Fields = (column: string) => string;
 
+interface Column {
+  readonly index: number;
+  filled: boolean;
+  read: boolean;
+}
+
 /** The tables of a feed, wherever in its zip they lie. */
 export class FeedFiles {
+  private readonly usage = new Map<FeedFile, Map<string, Column>>();
+
   private constructor(
     private readonly files: ReadonlyMap<string, Buffer>,
     readonly context: ReadContext,
@@ -67,6 +75,14 @@ export class FeedFiles {
     );
   }
 
+  /** For when the whole feed has been read. */
+  noteUnreadColumns(): void {
+    for (const [file, columns] of this.usage) {
+      for (const [title, { filled, read }] of columns)
+        if (filled && !read) this.context.findings.note('unread-field', `${title} in ${file}`);
+    }
+  }
+
   /** Visits the rows of a file, if the feed has it. */
   each(
     file: FeedFile,
@@ -78,18 +94,28 @@ export class FeedFiles {
     // The reference prescribes UTF-8, so there is nothing to detect.
     const options = { ...this.context.options, encoding: this.context.options.encoding ?? 'utf-8' };
     const text = decodeText(bytes, file, { ...this.context, options });
-    let header: Map<string, number> | undefined;
+    let header: Map<string, Column> | undefined;
     csvTable(text, file, ',', this.context).eachRow((cells, row) => {
       if (cells.every((cell) => cell.trim() === '')) return;
       if (header) {
         const columns = header;
-        visit((column) => {
-          const index = columns.get(column);
-          return index === undefined ? '' : tidy(cells[index] ?? '');
+        for (const column of columns.values())
+          column.filled ||= Boolean(cells[column.index]?.trim());
+        visit((title) => {
+          const column = columns.get(title);
+          if (!column) return '';
+          column.read = true;
+          return tidy(cells[column.index] ?? '');
         }, row);
         return;
       }
-      header = new Map(cells.map((title, index) => [tidy(title).toLowerCase(), index]));
+      header = new Map(
+        cells.map((title, index) => [
+          tidy(title).toLowerCase(),
+          { index, filled: false, read: false },
+        ]),
+      );
+      this.usage.set(file, header);
       const missing = required.filter((column) => !header?.has(column));
       if (missing.length > 0) {
         throw new UnusableFile(

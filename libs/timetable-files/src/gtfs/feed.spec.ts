@@ -1,3 +1,4 @@
+import { Calendar, dayOf } from '@railseat/timetable';
 import {
   noteCounts,
   read,
@@ -73,7 +74,12 @@ describe('a GTFS feed', () => {
       { code: 'B', name: 'Springfield', timeZone: 'America/New_York' },
       { code: 'C', name: 'Springfield', timeZone: 'America/Chicago' },
     ]);
-    expect(noteCounts(reading)).toEqual({ 'not-rail': 1, 'train-column': 1, 'priced-by-time': 1 });
+    expect(noteCounts(reading)).toEqual({
+      'not-rail': 1,
+      'train-column': 1,
+      'priced-by-time': 1,
+      'unread-field': 3,
+    });
   });
 
   it('may lie in a folder beside __MACOSX, and names the files that are not read', async () => {
@@ -122,6 +128,44 @@ describe('a GTFS feed', () => {
     const reading = await read(twoTrips(trips), query);
     expect(trainsOf(reading).map(({ number }) => number)).toEqual(numbers);
     expect(variantsOf(reading)).toHaveLength(2);
+  });
+
+  it('names the columns that have values and are not used', async () => {
+    const trips = 'route_id,service_id,trip_id,block_id,shape_id\nr,week,t1,7,\nb,week,t2,,';
+    const { notes } = await read(twoTrips(trips));
+    const { message } = notes.find(({ code }) => code === 'unread-field')!;
+    expect(message).toContain('block_id in trips.txt');
+    expect(message).not.toMatch(/shape_id|service_id/);
+  });
+
+  it.each([
+    ['week', {}, 1],
+    ['some', {}, 1],
+    ['more', {}, 2],
+    ['week', { keepIdentical: 'true' }, 2],
+  ])(
+    'runs a trip once a day when a copy has the service %s, with %j',
+    async (service, query, count) => {
+      const rows = ['t1', 't2'].map((id) => `${id},1,B,8:00:00,8:00:00\n${id},2,C,9:00:00,9:00:00`);
+      const bytes = feed({
+        'trips.txt': `route_id,service_id,trip_id,trip_short_name\nr,week,t1,5\nr,${service},t2,5`,
+        'calendar_dates.txt':
+          'service_id,date,exception_type\nsome,20270105,1\nmore,20270105,1\nmore,20270109,1',
+        'stop_times.txt': [STOP_TIMES, ...rows].join('\n'),
+      });
+      const calendars = variantsOf(await read(bytes, query)).map((v) => new Calendar(v.calendar));
+      const runsOn = (date: string) => calendars.filter((days) => days.has(dayOf(date))).length;
+      expect(calendars).toHaveLength(count);
+      expect(runsOn('2027-01-05')).toBe('keepIdentical' in query ? 2 : 1);
+      expect(runsOn('2027-01-09')).toBe(service === 'more' ? 1 : 0);
+    },
+  );
+
+  it('takes a service from 1900 to 9999 for one without ends', async () => {
+    const calendar = `${CALENDAR}\nweek,1,1,1,1,1,1,1,19000101,99991231`;
+    expect(variantsOf(await read(feed({ 'calendar.txt': calendar })))).toMatchObject([
+      { calendar: { from: '1970-01-01', to: '2199-12-31' } },
+    ]);
   });
 
   it('needs only calendar_dates.txt, and skips a trip that never runs', async () => {

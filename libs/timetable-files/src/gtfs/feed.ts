@@ -10,6 +10,7 @@ import { kmPerDistanceUnit } from './distances';
 import { FeedFiles } from './feed-files';
 import { readFrequencies } from './frequencies';
 import { readStops, stationsCalledAt } from './places';
+import { Repeats } from './repeats';
 import { readServices, type ServiceDays } from './services';
 import { demandOrder, estimateBlankTimes, readStopTimes } from './stop-times';
 import { readTrips, type Trip } from './trips';
@@ -43,6 +44,7 @@ export async function readFeed(archive: Archive, context: ReadContext): Promise<
 
   const byNumber = new Map<string, { variants: VariantDefinition[]; sources: VariantSource[] }>();
   const calledAt = new Set<string>();
+  const repeats = options.keepIdentical ? undefined : new Repeats(findings);
   for (const [trip, calls] of stopTimes) {
     const { id, number } = trip;
     const calendar = findings.attempt({ file: 'trips.txt', row: trip.row, train: number }, () => {
@@ -60,12 +62,15 @@ export async function readFeed(archive: Archive, context: ReadContext): Promise<
 
       const start = calls[0]?.departure ?? 0;
       for (const departure of frequencies.get(trip) ?? [start]) {
+        const tripStops = stopsOf(calls, departure - start);
+        const days = repeats ? repeats.ownDays(number, tripStops, calendar) : calendar;
+        if (!days) continue;
         const fares = zoneFares.listFor(trip, calls, consist);
         const train = byNumber.get(number) ?? { variants: [], sources: [] };
         byNumber.set(number, train);
         train.variants.push({
-          calendar,
-          stops: stopsOf(calls, departure - start),
+          calendar: days,
+          stops: tripStops,
           consist,
           ...(fares.length > 0 && { fares }),
           ...(tariff && { tariff }),
@@ -76,6 +81,7 @@ export async function readFeed(archive: Archive, context: ReadContext): Promise<
     });
   }
 
+  feed.noteUnreadColumns();
   const trains = [...byNumber].map(([number, { variants, sources }]): ReadTrain => {
     const definition = { number, timeZone, currency, variants };
     return { file: 'stop_times.txt', row: sources[0]?.rows[0], definition, variants: sources };

@@ -1,6 +1,6 @@
 import { type CalendarDefinition, type Weekday, WEEKDAYS } from '@railseat/timetable';
 import { DateTime } from 'luxon';
-import { WEEKDAY_NAMES } from '../clock';
+import { periodEnd, WEEKDAY_NAMES } from '../clock';
 import { quoted, UnusableValue } from '../findings';
 import type { FeedFiles } from './feed-files';
 
@@ -53,7 +53,8 @@ export function readServices(feed: FeedFiles): Map<string, ServiceDays> {
         if (flags.some((flag) => !/^[01]?$/.test(flag)))
           throw new UnusableValue('a weekday is neither 0 nor 1');
         const weekdays = WEEKDAYS.filter((_, index) => flags[index] === '1');
-        const weekly = { from: date(field('start_date')), to: date(field('end_date')), weekdays };
+        const end = (column: string): string => periodEnd(date(field(column)));
+        const weekly = { from: end('start_date'), to: end('end_date'), weekdays };
         if (service.weekly && JSON.stringify(service.weekly) !== JSON.stringify(weekly)) {
           throw new UnusableValue('the service_id is on an earlier row too');
         }

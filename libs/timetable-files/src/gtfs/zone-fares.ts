@@ -1,4 +1,4 @@
-import { type FareDefinition, levelsByClass } from '@railseat/timetable';
+import { factorIn, type FareDefinition, levelsByClass } from '@railseat/timetable';
 import { quoted, UnusableFile, UnusableValue } from '../findings';
 import { MAX_LISTED_FARES } from '../limits';
 import { minorUnitsPerMajor } from '../supplied';
@@ -97,7 +97,7 @@ export class ZoneFares {
       levels.map((berth) => ({
         class: seatClass,
         ...(berth && { berth }),
-        factor: factors[`${seatClass}:${berth ?? ''}`] ?? factors[seatClass] ?? 1,
+        factor: factorIn(factors, seatClass, berth) ?? 1,
       })),
     );
     const least = Math.min(...places.map(({ factor }) => factor));

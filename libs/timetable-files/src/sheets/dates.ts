@@ -10,7 +10,7 @@ import { DateTime } from 'luxon';
 import { quoted, UnusableValue } from '../findings';
 import { MAX_LISTED_DATES } from '../limits';
 import type { ReadOptions } from '../options';
-import { WEEKDAY_NAMES } from '../clock';
+import { periodEnd, WEEKDAY_NAMES } from '../clock';
 import { meansNothing } from './numbers';
 
 const EVERY_DAY = /^(all|daily|every ?day|每日|每天|全部)$/i;
@@ -34,9 +34,12 @@ export function parseCalendar(cells: CalendarCells, options: ReadOptions): Calen
   const weekdays = namedDays ?? parseWeekdays(cells.weekdays.normalize('NFKC'));
   const weekly = weekdays && weekdays.length < WEEKDAYS.length ? { weekdays } : {};
 
+  const [firstDate, lastDate] = [cells.firstDate, cells.lastDate].map((cell) =>
+    meansNothing(cell) ? undefined : periodEnd(date(cell)),
+  );
+
   if (namedDays !== undefined || meansNothing(dates)) {
-    const from = meansNothing(cells.firstDate) ? options.from : date(cells.firstDate);
-    const to = meansNothing(cells.lastDate) ? options.to : date(cells.lastDate);
+    const [from, to] = [firstDate ?? options.from, lastDate ?? options.to];
     return { ...(from && { from }), ...(to && { to }), ...weekly };
   }
   const ranges = dates
@@ -46,7 +49,9 @@ export function parseCalendar(cells: CalendarCells, options: ReadOptions): Calen
       const [from = '', to = from, extra] = item.trim().split(RANGE).map(date);
       if (extra !== undefined || from > to)
         throw new UnusableValue(`${quoted(item)} is not a range of dates`);
-      return { from, to };
+      if (from < (firstDate ?? from) || periodEnd(to) > (lastDate ?? to))
+        throw new UnusableValue(`${quoted(item)} is outside the train's first and last dates`);
+      return { from, to: from < to ? periodEnd(to) : to };
     });
   const [only] = ranges;
   if (only && ranges.length === 1 && only.from < only.to) return { ...only, ...weekly };

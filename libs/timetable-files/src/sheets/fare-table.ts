@@ -49,7 +49,7 @@ export function readFareTable(sheet: Sheet): Sourced<PairFare>[] {
 function faresOn(sheet: Sheet, row: Row, wide: [number, Accommodation][] | undefined): PairFare[] {
   if (sheet.overflows(row)) throw new UnusableValue(SHIFTED_ROW);
   const [train, from, to] = [
-    sheet.text(row, 'train'),
+    sheet.value(row, 'train'),
     sheet.text(row, 'from'),
     sheet.text(row, 'to'),
   ];
@@ -77,7 +77,7 @@ function faresOn(sheet: Sheet, row: Row, wide: [number, Accommodation][] | undef
 }
 
 function accommodationOn(sheet: Sheet, row: Row): Accommodation {
-  const [name, level] = [sheet.text(row, 'class'), sheet.text(row, 'berth')];
+  const [name, level] = [sheet.text(row, 'class'), sheet.value(row, 'berth')];
   if (name === '') throw new UnusableValue('the class is blank');
   const isKnown = [...sheet.context.consists.values()].some(({ coaches }) =>
     coaches.some((coach) => coach.class === name),

@@ -55,7 +55,7 @@ export function readJourney(sheet: Sheet, listing: Listing): Journey {
       if (!open) findings.note('closed-stop', `${listing.label} at ${name}`);
       return {
         row: stop.row,
-        station: sheet.text(stop, 'code') || name,
+        station: sheet.value(stop, 'code') || name,
         arrival,
         departure,
         km: sheet.number(stop, 'km'),

@@ -2,6 +2,8 @@ import { quoted, UnusableValue } from '../findings';
 import type { Row, Sheet } from './sheet';
 import { parseTime } from './times';
 
+const DITTO = /^([〃"”]|''|′′|同上|ditto)$/i;
+
 export interface ListedStop extends Row {
   /** NaN when the cell cannot be read, which is reported with the rest of the listing. */
   readonly position: number | undefined;
@@ -29,7 +31,7 @@ export function listingsOf(sheet: Sheet): Listing[] {
   let current: OpenListing | undefined;
 
   for (const row of sheet.rows()) {
-    const label = sheet.text(row, 'train').normalize('NFKC');
+    const label = labelOf(sheet, row);
     if (
       sheet.text(row, 'station') === '' &&
       !hasTime(sheet, row, 'arrival') &&
@@ -79,6 +81,12 @@ export function listingsOf(sheet: Sheet): Listing[] {
   return joinRenumbered(sheet, listings);
 }
 
+/** Blank for the train above. Taken as a number, a dash would make one train of all that have it. */
+function labelOf(sheet: Sheet, row: Row): string {
+  const label = sheet.value(row, 'train').normalize('NFKC');
+  return DITTO.test(label) ? '' : label;
+}
+
 function startsAnew(
   sheet: Sheet,
   listing: OpenListing,
@@ -97,7 +105,10 @@ function startsAnew(
   if (sheet.has('stop')) return stop.position === first.position && listing.stops.length > 1;
   const last = listing.stops.at(-1) ?? first;
   const ended = !hasTime(sheet, last, 'departure') && !hasTime(sheet, stop, 'arrival');
-  return listing.stops.length > 1 && (listing.filledDown || ended);
+  const repeats = (['station', 'departure'] as const).every(
+    (field) => sheet.text(stop, field) === sheet.text(first, field),
+  );
+  return listing.stops.length > 1 && (listing.filledDown || ended || repeats);
 }
 
 /** Some lists change the train's cell in mid-journey. */

@@ -1,10 +1,4 @@
-import {
-  Calendar,
-  type CalendarDefinition,
-  dayOf,
-  MAX_VARIANTS,
-  WEEKDAYS,
-} from '@railseat/timetable';
+import { Calendar, type CalendarDefinition, dayOf, MAX_VARIANTS } from '@railseat/timetable';
 import { type Findings, UnusableValue } from '../findings';
 import type { Journey } from './journey';
 
@@ -113,7 +107,7 @@ class TakenDays {
   }
 
   private takeWeekly(journey: Journey): { twins: Set<string>; rest?: CalendarDefinition } {
-    const twin = this.weekly.find(({ calendar }) => shareADay(calendar, journey.calendar));
+    const twin = this.weekly.find((other) => shareADay(other, journey));
     if (!twin) {
       if (this.weekly.length === MAX_VARIANTS)
         throw new UnusableValue(`its schedule is listed with more than ${MAX_VARIANTS} calendars`);
@@ -128,8 +122,30 @@ class TakenDays {
   }
 }
 
-function shareADay(a: CalendarDefinition, b: CalendarDefinition): boolean {
-  const start = Math.max(...[a, b].map(({ from }) => (from ? dayOf(from) : 0)));
-  const both = [new Calendar(a), new Calendar(b)];
-  return WEEKDAYS.some((_, offset) => both.every((days) => days.has(start + offset)));
+function shareADay(a: Journey, b: Journey): boolean {
+  return new Calendar(a.calendar).sharesADayWith(new Calendar(b.calendar));
+}
+
+/** Two listings of a train that are under way at once are an old and a new one, not two trains. */
+export function demandOneAtATime(journeys: readonly Journey[]): void {
+  // The validator refuses more, and comparing them all would be slow.
+  const trips = journeys.slice(0, MAX_VARIANTS).map(({ calls, calendar }) => ({
+    row: calls[0]?.row ?? 0,
+    start: calls[0]?.departure ?? 0,
+    end: calls.at(-1)?.arrival ?? 0,
+    days: new Calendar(calendar),
+  }));
+  for (const [index, trip] of trips.entries()) {
+    const rival = trips
+      .slice(0, index)
+      .find(
+        ({ start, end, days }) =>
+          start < trip.end && trip.start < end && days.sharesADayWith(trip.days),
+      );
+    if (!rival) continue;
+    throw new UnusableValue(
+      `row ${rival.row} has it under way at the same time on the same day, so its seats would be sold twice; give each listing its own dates, or pass --keep-identical if they are two trains`,
+      trip.row,
+    );
+  }
 }

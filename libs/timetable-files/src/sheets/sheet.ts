@@ -2,7 +2,7 @@ import { type Table, tidy } from '../containers/table';
 import type { ReadContext } from '../context';
 import type { ColumnField } from '../options';
 import type { Header } from './header';
-import { parseNumber } from './numbers';
+import { meansNothing, parseNumber } from './numbers';
 
 export interface Row {
   readonly row: number;
@@ -28,6 +28,12 @@ export class Sheet {
   text({ cells }: Row, column: ColumnField | number): string {
     const index = typeof column === 'number' ? column : this.header.columns[column];
     return index === undefined ? '' : tidy(cells[index] ?? '');
+  }
+
+  /** Blank too for a cell that says that it has no value, as with a dash. */
+  value(row: Row, column: ColumnField): string {
+    const text = this.text(row, column);
+    return meansNothing(text) ? '' : text;
   }
 
   number(row: Row, column: ColumnField | number): number | undefined {

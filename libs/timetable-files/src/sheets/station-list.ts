@@ -1,6 +1,5 @@
 import type { StationDefinition } from '@railseat/timetable';
 import type { Sourced } from '../reading';
-import { meansNothing } from './numbers';
 import { type Row, type Sheet, SHIFTED_ROW } from './sheet';
 
 export function readStationList(sheet: Sheet): Sourced<StationDefinition>[] {
@@ -23,16 +22,21 @@ export function stationsIn(
 ): Sourced<StationDefinition>[] {
   const { file } = sheet;
   const stations = new Map<string, Sourced<StationDefinition>>();
+  const coded = new Set(
+    rows.filter((row) => sheet.value(row, 'code')).map((row) => sheet.text(row, 'station')),
+  );
   for (const row of rows) {
     const name = sheet.text(row, 'station');
     if (name === '') continue;
-    const code = sheet.text(row, 'code') || name;
-    const city = sheet.text(row, 'city');
-    const timeZone = withZones ? sheet.text(row, 'timeZone') : '';
+    const code = sheet.value(row, 'code') || name;
+    const city = sheet.value(row, 'city');
+    const timeZone = withZones ? sheet.value(row, 'timeZone') : '';
+    // A stop list may give a station's code on some of its rows only.
+    if (!withZones && coded.has(name) && !sheet.value(row, 'code')) continue;
     const definition = {
       code,
       name,
-      ...(!meansNothing(city) && { city }),
+      ...(city && { city }),
       ...(timeZone && { timeZone }),
     };
     const earlier = stations.get(code);

@@ -57,6 +57,8 @@ describe('a stop list', () => {
       `${CLEAN.replace('Z9', `,,,\n${header}\nZ9`)}Total,,,,,2046`,
     ],
     ['the train on its first row only', CLEAN.replace(/^\w+(,[23],)/gm, '$1')],
+    ['a dash for the train above', CLEAN.replace(/^\w+(,[23],)/gm, '-$1')],
+    ['ditto marks for the train above', CLEAN.replace(/^\w+(,[23],)/gm, '〃$1')],
     ['dashes for no time', CLEAN.replaceAll(',,', ',----,')],
     [
       'times at both ends',
@@ -71,6 +73,50 @@ describe('a stop list', () => {
     const reading = await read(content);
     expect(reading.problems).toEqual([]);
     expect(trainsOf(reading)).toEqual(trainsOf(await read(CLEAN)));
+  });
+
+  it('reads a repeat once, when neither stop numbers nor blank times show where it starts', async () => {
+    const g1 = ['G1,A,08:00,08:00', 'G1,B,14:00,14:00'];
+    expect(timesOf(await read(list(...g1, ...g1)))).toEqual(['A -08:00, B 14:00-']);
+  });
+
+  it('keeps a station whole when only some rows give its code, and takes no dash for one', async () => {
+    const rows = 'G1,A,,8:00,AAA\n,B,9:00,,-\nG2,C,,8:00,-\n,A,9:00,,';
+    const { stations, problems } = await read(`train,station,arrival,departure,code\n${rows}`);
+    expect(problems).toEqual([]);
+    expect(stations.map(({ definition }) => definition.code)).toEqual(['AAA', 'B', 'C']);
+  });
+
+  const running = (dates: string, last: string) =>
+    read(`train,station,arrival,departure,dates,last date\nG1,A,,8:00,${dates},${last}\n,B,9:00,`);
+
+  it('takes 9999-12-31 for no end', async () => {
+    expect(variantsOf(await running('', '9999-12-31'))[0]!.calendar).toEqual({ to: '2199-12-31' });
+  });
+
+  it('reports dates that contradict the last date, and a time on a date that is none', async () => {
+    expect((await running('2027-03-01', '2027-02-01')).problems).toMatchObject([
+      { reason: expect.stringContaining('outside') },
+    ]);
+    expect((await read(list('G1,A,,2027-02-30 8:00', ',B,9:00,'))).problems).toMatchObject([
+      { row: 2, reason: expect.stringContaining('2027-02-30') },
+    ]);
+  });
+
+  it('does not run one number twice at once, unless told to', async () => {
+    const twice = (departure: string, dates: string) =>
+      `train,station,arrival,departure,dates\nG1,A,,8:00,mon\n,B,9:00\nG1,A,,${departure},${dates}\n,B,11:00`;
+    expect(await read(twice('8:05', '2027-01-04'))).toMatchObject({
+      trains: [],
+      problems: [{ row: 4, train: 'G1', reason: expect.stringContaining('row 2') }],
+    });
+    for (const reading of [
+      await read(twice('8:05', '2027-01-05')),
+      await read(twice('10:00', 'mon')),
+      await read(twice('8:05', 'mon'), { keepIdentical: 'true' }),
+    ]) {
+      expect(variantsOf(reading)).toHaveLength(2);
+    }
   });
 
   it("takes the stop's column of two with one title, and other headers from --columns", async () => {

@@ -7,7 +7,7 @@ import type { ReadTrain, Sourced } from '../reading';
 import { consistFor, demand, tariffOf } from '../supplied';
 import { type Journey, readJourney } from './journey';
 import { hasTime, type Listing, listingsOf } from './listings';
-import { groupByTrain, type SameTrain } from './same-train';
+import { demandOneAtATime, groupByTrain, type SameTrain } from './same-train';
 import type { Sheet } from './sheet';
 import { stationsIn } from './station-list';
 
@@ -101,6 +101,7 @@ function define(
   if (journeys.some((journey) => journey.timeZone !== ownZone)) {
     throw new UnusableValue("the train's listings have different time zones");
   }
+  if (!options.keepIdentical) demandOneAtATime(journeys);
   const { timeZone, currency } = demand(`Train ${number} of ${file}`, {
     timeZone: ownZone || options.timeZone,
     currency: options.currency,

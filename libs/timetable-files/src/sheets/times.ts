@@ -27,11 +27,11 @@ export function parseTime(cell: string, field: string): WrittenTime | undefined 
 
   const [, year, month, day, time = '0:00'] = DATED.exec(text) ?? [];
   const seconds = secondsOf(year ? time : text);
-  if (seconds === undefined) {
+  const ms = Date.UTC(Number(year), Number(month) - 1, Number(day));
+  if (seconds === undefined || (year && new Date(ms).getUTCMonth() !== Number(month) - 1)) {
     throw new UnusableValue(`${field} ${quoted(cell)} is not a time; write it as 09:56 or 25:10`);
   }
   if (!year) return { seconds };
-  const ms = Date.UTC(Number(year), Number(month) - 1, Number(day));
   if (Number(year) > SPREADSHEET_DAY_ZERO.year) return { seconds, epochDay: ms / DAY_MS };
   return { seconds: seconds + Math.max(0, ms - SPREADSHEET_DAY_ZERO.ms) / 1000 };
 }
