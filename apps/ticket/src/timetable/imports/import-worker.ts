@@ -1,10 +1,9 @@
 import { readTimetableFile } from '@railseat/timetable-files';
-import { parentPort, workerData } from 'node:worker_threads';
 import { checkFile } from './checked-file';
 import { pack, type WorkerInput, type WorkerMessage } from './worker-messages';
 
-function send(message: WorkerMessage, transfer: ArrayBuffer[] = []): void {
-  parentPort?.postMessage(message, transfer);
+function send(message: WorkerMessage): void {
+  process.send?.(message);
 }
 
 async function readAndCheck({ bytes, options, consists }: WorkerInput): Promise<void> {
@@ -14,16 +13,11 @@ async function readAndCheck({ bytes, options, consists }: WorkerInput): Promise<
     ({ file, rows }) => send({ progress: { step: 'reading', done: rows, file } }),
     consists,
   );
-  if (reading.refused) {
-    send({ unreadable: reading.reason });
-    return;
-  }
-  const packed = pack(checkFile(reading, (progress) => send({ progress })));
-  send(
-    { packed },
-    packed.parcels.map(({ json }) => json.buffer),
-  );
+  if (reading.refused) send({ unreadable: reading.reason });
+  else send({ packed: pack(checkFile(reading, (progress) => send({ progress }))) });
 }
 
-// A rejection reaches the service as the worker's `error` event.
-void readAndCheck(workerData as WorkerInput);
+// Listening keeps the process alive until the service ends it, or has itself gone.
+process.on('message', (input: WorkerInput) => {
+  readAndCheck(input).catch((bug: unknown) => send({ bug }));
+});

@@ -76,7 +76,7 @@ export class ImportsController {
   }
 }
 
-/** The reader tells a file's format from its bytes, and JSON must not be parsed on this thread. */
+/** The reader tells a file's format from its bytes, and JSON must not be parsed in this process. */
 function takeAnyBodyAsBytes(fastify: FastifyInstance): void {
   fastify.addContentTypeParser(UPLOAD_TYPE, { parseAs: 'buffer' }, (_, body, done) =>
     done(null, body),

@@ -12,6 +12,7 @@ export interface WorkerInput {
 export type WorkerMessage =
   | { readonly progress: ImportProgress }
   | { readonly unreadable: string }
+  | { readonly bug: unknown }
   | { readonly packed: PackedFile };
 
 const LONG_LISTS = ['stations', 'consists', 'trains', 'fares', 'faults'] as const;
