@@ -15,7 +15,10 @@ let stack: TestStack;
 let databases = 0;
 
 beforeAll(async () => {
-  stack = await startStack({ copies: { ticket: 1, order: 0, relay: 0 } });
+  stack = await startStack({
+    servers: ['mysql', 'redis'],
+    copies: { ticket: 1, order: 0, relay: 0 },
+  });
 });
 
 /** Feeds share train numbers and station codes, so each gets a database of its own. */
@@ -29,6 +32,16 @@ async function importFile(path: string, flags = '') {
   const args = ['import', resolve(DATA, path), '--json', ...flags.split(' ').filter(Boolean)];
   const { exitCode, stdout } = await stack.cli(args);
   return { exitCode, ...JSON.parse(stdout) };
+}
+
+/** As `importFile`, without the cost of starting the command. */
+async function upload(bytes: Buffer, flags = '') {
+  const options = [...flags.matchAll(/--(\S+)(?: (?!--)(\S+))?/g)].map(([, flag, value]) => [
+    flag!.replace(/-(.)/g, (_, letter) => letter.toUpperCase()),
+    value ?? true,
+  ]);
+  const query = Object.fromEntries(options);
+  return stack.ticket.post('/v1/admin/imports', bytes, { ...ADMIN, query });
 }
 
 async function search(from: string, to: string, date: string): Promise<any[]> {
@@ -49,21 +62,23 @@ const secondClassFare = (offer: any) =>
 async function exported() {
   const path = join(tempFolder(), 'timetable.json');
   expect((await stack.cli(['export', path])).exitCode).toBe(0);
-  return path;
+  return readFileSync(path);
 }
 
 function itIsStable(file: string, flags: string, today: string) {
   it('changes nothing the second time', async () => {
-    expect(await importFile(file, flags)).toMatchObject({ exitCode: 0, published: false });
+    const again = await upload(readFileSync(join(DATA, file)), flags);
+    expect(again).toMatchObject({ status: 200, body: { published: false } });
   });
 
   it('comes back whole from an export', async () => {
-    const first = await exported();
+    const before = await exported();
     await startAfresh(today);
-    expect(await importFile(first)).toMatchObject({ exitCode: 0, published: true });
-    const [before, after] = [first, await exported()].map((path) => readFileSync(path));
+    expect(await upload(before)).toMatchObject({ status: 200, body: { published: true } });
+    const headers = { authorization: `Bearer ${stack.token('admin', ['admin'])}` };
+    const after = await fetch(`${stack.info.ticketUrl}/v1/admin/timetable`, { headers });
     // Compared as bytes: a diff of this size would take minutes to print.
-    expect(before!.equals(after!)).toBe(true);
+    expect(before.equals(Buffer.from(await after.arrayBuffer()))).toBe(true);
   });
 }
 
