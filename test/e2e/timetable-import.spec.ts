@@ -1,5 +1,6 @@
 import { createConnection } from 'mysql2/promise';
 import { ADMIN, eventually, startStack, type TestStack } from '../support';
+import { zip } from '../support/timetable-files';
 
 const DATE = '2027-01-05';
 const SUPPLIED = {
@@ -31,7 +32,7 @@ function stopList(...trains: string[]) {
   return ['train,stop,station,arrival,departure,km', ...rows].join('\n');
 }
 
-function upload(file: string, options = {}, headers = {}) {
+function upload(file: string | Uint8Array, options = {}, headers = {}) {
   const query = { ...SUPPLIED, ...options };
   return stack.ticket.post('/v1/admin/imports', Buffer.from(file), { ...ADMIN, query, headers });
 }
@@ -41,8 +42,9 @@ const uploadJson = (document: object, query = {}) =>
 
 const exported = async () => (await stack.ticket.get('/v1/admin/timetable', ADMIN)).body;
 const numbers = async () => (await exported()).trains.map((train: any) => train.number);
-const search = async (from: string, to: string) =>
-  (await stack.ticket.get('/v1/availability', { query: { from, to, date: DATE } })).body.trains;
+const search = async (from: string, to: string, more = {}) =>
+  (await stack.ticket.get('/v1/availability', { query: { from, to, date: DATE, ...more } })).body
+    .trains;
 const secondClassFare = async (from: string, to: string) =>
   (await search(from, to))[0].classes.find((offer: any) => offer.class === 'second').price.amount;
 
@@ -156,6 +158,92 @@ it('follows sold tickets to an alias, and refuses to replace them away', async (
   };
   expect((await uploadJson({ trains: [renumbered] })).body.trains.removed.items).toEqual(['G3']);
   expect(await search('D', 'E')).toMatchObject([{ runId, train: 'G4' }]);
+});
+
+describe('a train with two numbers', () => {
+  const offered = async (from: string, to: string) =>
+    (await search(from, to)).map(({ train, aliases = [] }: any) => [train, ...aliases].join('='));
+
+  it('stays one train, whichever number a later file has', async () => {
+    await upload(stopList('D31: H 08:00, I 09:00', 'D34: H 08:00, I 09:00'));
+    expect((await upload(stopList('D34: H 08:00, I 09:00'))).body.published).toBe(false);
+    for (const train of ['D31: H 08:10, I 09:10', 'D34: H 08:00, I 09:00']) {
+      expect((await upload(stopList(train))).body.trains.changed.items).toEqual(['D31']);
+      expect(await offered('H', 'I')).toEqual(['D31=D34']);
+    }
+  });
+
+  it('stays on sale when another line takes its alias', async () => {
+    await upload(stopList('D34: J 08:00, K 09:00'));
+    expect([await offered('H', 'I'), await offered('J', 'K')]).toEqual([['D31'], ['D34']]);
+  });
+
+  it('is not put on sale again under a number that is not known to be its own', async () => {
+    const twin = stopList('D32: H 08:00, I 09:00');
+    const faults = { items: [{ row: 2, train: 'D32', reason: expect.stringContaining('D31') }] };
+    expect(await upload(twin)).toMatchObject({ status: 422, body: { report: { faults } } });
+    await upload(twin, { keepIdentical: true });
+    expect(await offered('H', 'I')).toEqual(['D31', 'D32']);
+    expect((await upload(twin)).body).toMatchObject({ published: false, faults: { count: 0 } });
+  });
+});
+
+it("counts a feed's times from noon minus 12 hours on the days when the clocks change", async () => {
+  const feed = zip({
+    'agency.txt': 'agency_timezone\nEurope/Berlin',
+    'stops.txt': 'stop_id,stop_name,stop_timezone\nko,Köln,\nlo,London,Europe/London',
+    'routes.txt': 'route_id,route_type\nr,105',
+    'trips.txt': 'route_id,service_id,trip_id,trip_short_name\nr,s,t,EN 1',
+    'calendar_dates.txt': 'service_id,date,exception_type\ns,20270328,1\ns,20271031,1',
+    'stop_times.txt':
+      'trip_id,stop_sequence,stop_id,arrival_time,departure_time\nt,1,ko,,0:30:00\nt,2,lo,6:00:00,',
+  });
+  await upload(feed);
+  const times = async (date: string) =>
+    (await search('koln', 'lo', { date })).map(({ from, to }: any) => [from.time, to.time]);
+  expect(await times('2027-03-27')).toEqual([
+    ['2027-03-27T23:30:00+01:00', '2027-03-28T05:00:00+01:00'],
+  ]);
+  expect(await times('2027-03-28')).toEqual([]);
+  expect(await times('2027-10-31')).toEqual([
+    ['2027-10-31T01:30:00+02:00', '2027-10-31T05:00:00+00:00'],
+  ]);
+});
+
+describe('a search', () => {
+  beforeAll(async () => {
+    await upload('code,name,city\nVNP,北京南,北京\nBXP,北京西,北京\nCUW,重庆北,重庆');
+    const trains = [
+      'G51: 北京南 07:00, 重庆北 15:00',
+      'D53: 北京西 12:00, 重庆北 22:00',
+      'Z55: 北京西 22:30, 重庆北 12:00',
+    ];
+    await upload(stopList(...trains), { consist: 'Z*=25G,*=CR400-8' });
+  });
+
+  it.each([
+    ['北京', {}, 'G51 D53 Z55'],
+    ['beijing', {}, 'G51 D53 Z55'],
+    ['VNP', {}, 'G51'],
+    ['北京西', { exact: true }, 'D53 Z55'],
+    ['Beijing Nan', {}, 'G51'],
+    ['bjx', {}, 'D53 Z55'],
+    ['北京', { kind: 'g,Z' }, 'G51 Z55'],
+    ['北京', { class: 'hard-sleeper' }, 'Z55'],
+    ['北京', { departAfter: '07:01', departBefore: '12:00' }, 'D53'],
+    ['北京', { departAfter: '22:00', departBefore: '08:00' }, 'G51 Z55'],
+  ])('from %s with %j finds %s', async (from, filters, trains) => {
+    const found = await search(from, 'chongqingbei', filters);
+    expect(found.map(({ train }: any) => train).join(' ')).toBe(trains);
+  });
+
+  it('shows only the classes asked for, and suggests stations by their initials', async () => {
+    const [{ classes }] = await search('VNP', 'CUW', { class: 'first,standing' });
+    expect(classes).toMatchObject([{ class: 'first', available: 28 }]);
+    expect((await stack.ticket.get('/v1/stations', { query: { q: 'cq' } })).body.stations).toEqual([
+      { code: 'CUW', name: '重庆北', city: '重庆' },
+    ]);
+  });
 });
 
 it('streams progress and then the report, which says when every date is past', async () => {

@@ -55,7 +55,7 @@ function cellXml(cell: Cell, address: string) {
   return `<c r="${address}" s="${style}"><v>${value}</v></c>`;
 }
 
-/** A sheet is its rows, or the XML of its rows. */
+/** A sheet is its rows, or the XML of its rows. One named `Hidden` is, and one named `Chart` is a chart. */
 export function workbook(sheets: Record<string, Cell[][] | string>, date1904 = false) {
   const names = Object.keys(sheets);
   const relation = (id: string, type: string, target: string) =>
@@ -69,10 +69,19 @@ export function workbook(sheets: Record<string, Cell[][] | string>, date1904 = f
       .join('');
   return zip({
     'xl/workbook.xml': `<workbook xmlns:r="r"><workbookPr date1904="${Number(date1904)}"/><sheets>${names
-      .map((name, i) => `<sheet name="${name}" sheetId="${i + 1}" r:id="s${i}"/>`)
+      .map(
+        (name, i) =>
+          `<sheet name="${name}" sheetId="${i + 1}" state="${name === 'Hidden' ? 'hidden' : 'visible'}" r:id="s${i}"/>`,
+      )
       .join('')}</sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships>${relation('y', 'styles', 'styles.xml')}${names
-      .map((_, i) => relation(`s${i}`, 'worksheet', `worksheets/sheet${i}.xml`))
+      .map((name, i) =>
+        relation(
+          `s${i}`,
+          name === 'Chart' ? 'chartsheet' : 'worksheet',
+          `worksheets/sheet${i}.xml`,
+        ),
+      )
       .join('')}</Relationships>`,
     'xl/styles.xml':
       '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="20"/><xf numFmtId="14"/></cellXfs></styleSheet>',

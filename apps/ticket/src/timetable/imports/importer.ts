@@ -96,13 +96,13 @@ export class Importer {
     findings: Findings,
     pause: Pause,
   ): Promise<Refusal | undefined> {
-    const { replace, skipInvalid } = options;
+    const { replace, skipInvalid, keepIdentical = false } = options;
     if (replace && file.trains.length === 0 && findings.faults.length === 0) {
       return refusalFor('The file has no trains, so replace would remove them all', []);
     }
     const sound = await mergeFile(
       { file, draft, findings, pause },
-      replace && file.trains.length > 0,
+      { replace: replace && file.trains.length > 0, keepIdentical },
       this.clock.now(),
     );
     const [misfit] = draft.misfits();

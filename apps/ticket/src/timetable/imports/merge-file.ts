@@ -1,11 +1,22 @@
 import { groupBy } from '@railseat/runtime';
 import { Calendar, DAY_MS, dateOf, namesOf, type TrainDefinition } from '@railseat/timetable';
+import type { ReadTrain } from '@railseat/timetable-files';
 import { faultAt, trainFault } from './checked-file';
 import { applyFareTable, keepListedFares } from './fare-tables';
 import type { Merge } from './merge';
+import { goSameWay, named, storedAs, withoutStoredTwins, withStoredNumbers } from './stored-twins';
+
+interface MergeOptions {
+  readonly replace: boolean;
+  readonly keepIdentical: boolean;
+}
 
 /** Puts what is sound in a file into the draft, and gives how many of its entries that is. */
-export async function mergeFile(merge: Merge, replace: boolean, nowMs: number): Promise<number> {
+export async function mergeFile(
+  merge: Merge,
+  { replace, keepIdentical }: MergeOptions,
+  nowMs: number,
+): Promise<number> {
   const { file, draft, findings } = merge;
   const faultsBefore = findings.faults.length;
   await mergeStations(merge);
@@ -13,7 +24,11 @@ export async function mergeFile(merge: Merge, replace: boolean, nowMs: number): 
     const fault = draft.putConsist(consist.definition);
     if (fault) findings.faults.push(faultAt(consist, fault.errors));
   }
-  const numbers = await mergeTrains(merge);
+  // JSON says all that there is to say of a train, and so does a file that replaces everything.
+  const partial = file.format !== 'json' && !replace;
+  let trains = partial ? await withStoredNumbers(merge) : file.trains;
+  if (partial && !keepIdentical) trains = await withoutStoredTwins(merge, trains);
+  const numbers = await mergeTrains(merge, trains, partial);
   if (replace) removeOthers(merge, numbers);
   await applyFareTable(merge);
   await noteUnsellable(merge, numbers, nowMs);
@@ -41,36 +56,53 @@ async function mergeStations({ file, draft, findings, pause }: Merge): Promise<v
 }
 
 /** A file's train takes the place of every stored one that shares a number or an alias with it. */
-async function mergeTrains(merge: Merge): Promise<Set<string>> {
+async function mergeTrains(
+  merge: Merge,
+  trains: readonly ReadTrain[],
+  partial: boolean,
+): Promise<Set<string>> {
   const { file, draft, findings, pause } = merge;
-  const storedAs = (train: TrainDefinition): TrainDefinition[] =>
-    namesOf(train).flatMap((name) => draft.base.train(name)?.definition ?? []);
   // They all make way first, so that the file's order does not matter when aliases move.
-  for (const { definition } of file.trains) {
-    for (const { number } of storedAs(definition)) draft.removeTrain(number);
+  const unrelated = new Set<TrainDefinition>();
+  for (const { definition } of trains) {
+    for (const stored of storedAs(draft, definition)) {
+      draft.removeTrain(stored.number);
+      const byAlias = !namesOf(definition).includes(stored.number);
+      if (partial && byAlias && !goSameWay(draft, stored, definition)) unrelated.add(stored);
+    }
     await pause();
   }
 
   const numbers = new Set<string>();
   const toRestore: TrainDefinition[] = [];
   const faresKept: string[] = [];
-  for (const source of file.trains) {
+  for (const source of trains) {
     const { number } = source.definition;
     const fault = numbers.has(number)
       ? { errors: [{ pointer: '/number', detail: `${number} is in the file twice` }] }
       : draft.putTrain(source.definition);
     if (fault) {
       findings.faults.push(trainFault(source, fault.errors));
-      toRestore.push(...storedAs(source.definition));
+      toRestore.push(...storedAs(draft, source.definition));
     } else {
       numbers.add(number);
-      const [stored] = file.format === 'json' ? [] : storedAs(source.definition);
+      const [stored] = file.format === 'json' ? [] : storedAs(draft, source.definition);
       if (stored && keepListedFares(draft, number, stored)) faresKept.push(number);
     }
     await pause();
   }
   // One whose number a sound train of the file has taken is refused here, and stays out.
   for (const stored of toRestore) if (!draft.train(stored.number)) draft.putTrain(stored);
+  // One that has only lost an alias to a train on another line stays, under its other numbers.
+  for (const stored of unrelated) {
+    if (draft.trainKnownAs(stored.number)) continue;
+    draft.putTrain(
+      named(
+        stored,
+        namesOf(stored).filter((name) => !draft.trainKnownAs(name)),
+      ),
+    );
+  }
 
   const absorbed = [...draft.changes.trains].flatMap(([number, train]) => (train ? [] : number));
   findings.note('renumbered', 'Stored trains that the file has under another number', absorbed);
