@@ -3,7 +3,7 @@ import { defineConfig } from 'eslint/config';
 import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import tseslint from 'typescript-eslint';
 
-const APPS = ['ticket', 'order', 'relay', 'cli'];
+const APPS = ['ticket', 'order', 'relay', 'cli', 'console'];
 const PURE_LIBS = ['seating', 'timetable'];
 
 const forbidImports = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
@@ -11,23 +11,23 @@ const forbidImports = (...patterns) => ({ 'no-restricted-imports': ['error', { p
 const kafkaClient = { group: ['kafkajs'], message: 'Only libs/kafka talks to kafkajs.' };
 
 export default defineConfig(
-  { ignores: ['dist', '.railseat'] },
+  { ignores: ['dist', '.railseat', 'libs/client/src/generated'] },
   js.configs.recommended,
   {
     files: ['**/*.js'],
     languageOptions: { sourceType: 'commonjs', globals: { __dirname: 'readonly' } },
   },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { project: 'tsconfig.json' } },
     plugins: { 'import-x': importX },
     settings: {
-      'import-x/extensions': ['.ts'],
-      'import-x/parsers': { '@typescript-eslint/parser': ['.ts'] },
+      'import-x/extensions': ['.ts', '.tsx'],
+      'import-x/parsers': { '@typescript-eslint/parser': ['.ts', '.tsx'] },
       'import-x/resolver-next': [
         createNodeResolver({
-          extensions: ['.ts', '.js'],
+          extensions: ['.ts', '.tsx', '.js'],
           tsconfig: { configFile: 'tsconfig.json' },
         }),
       ],
@@ -71,6 +71,14 @@ export default defineConfig(
     rules: forbidImports({
       regex: `^(?!\\.|(luxon|zod|lru-cache|pinyin-pro|fast-check|node:crypto|@railseat/(${PURE_LIBS.join('|')}))$)`,
       message: 'A pure library imports no framework or driver.',
+    }),
+  },
+  {
+    files: ['{apps/console,libs/client}/**/*.{ts,tsx}'],
+    languageOptions: { parserOptions: { project: 'apps/console/tsconfig.json' } },
+    rules: forbidImports({
+      group: ['@railseat/*'],
+      message: 'The console knows the services only through railseat/client.',
     }),
   },
   {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterFile } from './cleanup';
 
-const BIN = join(__dirname, '../../bin/railseat.js');
+export const BIN = join(__dirname, '../../bin/railseat.js');
 
 export interface CliOptions {
   env?: NodeJS.ProcessEnv;

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { RateLimitsModule, ServiceModule } from '@railseat/http';
 import { DatabaseModule } from '@railseat/mysql';
 import { AuditModule } from './audit/audit.module';
+import { ConsoleController } from './console/console.controller';
 import { HoldsModule } from './holds/holds.module';
 import { OperationsModule } from './operations/operations.module';
 import { ReconcileModule } from './reconcile/reconcile.module';
@@ -25,5 +26,6 @@ import { WarmingModule } from './warming/warming.module';
     AuditModule,
     ReconcileModule,
   ],
+  controllers: [ConsoleController],
 })
 export class TicketModule {}

@@ -1,9 +1,12 @@
-import { applyDecorators, type INestApplication } from '@nestjs/common';
+import { applyDecorators, type INestApplication, type Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
 import {
   ApiBody,
   ApiOperation,
   ApiResponse,
   DocumentBuilder,
+  type OpenAPIObject,
   type SchemaObject,
   SwaggerModule,
 } from '@nestjs/swagger';
@@ -42,9 +45,20 @@ export function Takes(body: z.ZodType): MethodDecorator {
   return ApiBody({ schema: openApiSchemaOf(body) });
 }
 
-export function serveOpenApi(app: INestApplication, title: string): void {
+function openApiOf(app: INestApplication, title: string): OpenAPIObject {
   const config = new DocumentBuilder().setTitle(title).setVersion('1').addBearerAuth().build();
-  SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, config), {
+  return SwaggerModule.createDocument(app, config);
+}
+
+/** Needs no server and no settings: in a preview, Nest constructs nothing. */
+export async function openApiOfModule(module: Type): Promise<OpenAPIObject> {
+  const adapter = new FastifyAdapter();
+  const app = await NestFactory.create(module, adapter, { preview: true, logger: ['error'] });
+  return openApiOf(app, module.name);
+}
+
+export function serveOpenApi(app: INestApplication, title: string): void {
+  SwaggerModule.setup('docs', app, () => openApiOf(app, title), {
     jsonDocumentUrl: 'openapi.json',
     raw: ['json'],
     customSiteTitle: title,

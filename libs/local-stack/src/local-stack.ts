@@ -31,6 +31,8 @@ export interface StackOptions extends Progress {
   readonly clockOffsetMs?: number;
   /** Starts a part again when it dies. */
   readonly revive?: boolean;
+  /** Tells the console of a demo server at `urlOf('demo')`, which the caller runs. */
+  readonly demo?: boolean;
 }
 
 /** MySQL, Redis, Kafka and the services, as children of this process that listen on loopback. */
@@ -63,6 +65,7 @@ export class LocalStack {
         ...copyNames('ticket', options.copies?.ticket || 1).map((name) => `${name}-rpc`),
         ...SERVERS,
         'kafka-controller',
+        ...(options.demo ? ['demo'] : []),
       ];
       const settings = options.freePorts ? undefined : { ...process.env, ...options.env };
       const portOf = await assignPorts(dir, portNames, settings);
@@ -93,6 +96,10 @@ export class LocalStack {
 
   urlOf(name: string): string {
     return `http://${this.addressOf(name)}`;
+  }
+
+  get consoleOrigins(): string[] {
+    return [this.urlOf('ticket'), `http://localhost:${this.portOf('ticket')}`];
   }
 
   describe(): StackFile {
@@ -131,6 +138,9 @@ export class LocalStack {
       RAILSEAT_JWT_SECRET: this.given.RAILSEAT_JWKS_URL ? '' : stack.jwtSecret,
       RAILSEAT_RATE_EXEMPT_ADDRESSES: this.given.RAILSEAT_RATE_EXEMPT_ADDRESSES ?? 'loopback',
       RAILSEAT_CLOCK_OFFSET_MS: String(stack.clockOffsetMs),
+      RAILSEAT_CONSOLE_ORIGINS: this.consoleOrigins.join(),
+      RAILSEAT_CONSOLE_ORDER_URL: stack.orderUrl,
+      RAILSEAT_CONSOLE_DEMO_URL: this.options.demo ? this.urlOf('demo') : '',
       ...this.options.env,
     };
   }

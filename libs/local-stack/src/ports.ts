@@ -16,6 +16,7 @@ const USUAL_PORTS: Readonly<Record<string, { setting: string; port: number }>> =
   ticket: { setting: 'RAILSEAT_TICKET_PORT', port: 3001 },
   order: { setting: 'RAILSEAT_ORDER_PORT', port: 3002 },
   relay: { setting: 'RAILSEAT_RELAY_PORT', port: 3003 },
+  demo: { setting: 'RAILSEAT_DEMO_PORT', port: 3004 },
 };
 
 export type PortOf = (name: string) => number;

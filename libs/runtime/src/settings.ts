@@ -9,6 +9,13 @@ export const setting = {
   integer: (min: number, max: number) => z.coerce.number().int().min(min).max(max),
   port: () => z.coerce.number().int().min(1).max(65_535),
   flag: () => z.stringbool(),
+  origin: () =>
+    z
+      .url({ protocol: /^https?$/, abort: true })
+      .refine(
+        (url) => new URL(url).origin === url,
+        'must be an origin, as https://rail.example is',
+      ),
   secret: () => z.string().min(MIN_SECRET_LENGTH),
   list: <Item extends z.ZodType<unknown, string>>(item: Item) =>
     z

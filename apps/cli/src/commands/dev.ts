@@ -4,6 +4,7 @@ import { LocalStack } from '@railseat/local-stack';
 import { InvalidArgumentError, type Command } from 'commander';
 import { DateTime } from 'luxon';
 import { quote } from 'shell-quote';
+import { startDemoServer } from '../demo/demo-server';
 import { printResult, type GlobalOptions } from '../output';
 import { loadSampleOnce } from '../sample/load';
 import { SAMPLE_TIME_ZONE } from '../sample/timetable';
@@ -51,19 +52,25 @@ async function runUntil(signal: AbortSignal, options: Options): Promise<void> {
     freePorts: options.freePorts,
     clockOffsetMs: options.clock === undefined ? 0 : options.clock - Date.now(),
     revive: true,
+    demo: true,
     signal,
   });
   try {
     const target = new Target(stack.describe());
     const hasSample = await loadSampleOnce(stack.dir, target, options.empty ?? false);
+    await startDemoServer(target, new URL(stack.urlOf('demo')), stack.consoleOrigins);
     stack.publish();
     const { ticketUrl, orderUrl, pids } = stack.describe();
-    printResult(options, { dir: stack.dir, ticketUrl, orderUrl, pids }, () =>
+    // A fragment is sent to no server.
+    const operatorUrl = `${ticketUrl}/#/operator?token=${target.adminToken()}`;
+    printResult(options, { dir: stack.dir, ticketUrl, orderUrl, operatorUrl, pids }, () =>
       [
         `\nrailseat is ready, after ${process.uptime().toFixed(1)} s.`,
+        `  console ${ticketUrl}/`,
         `  ticket  ${ticketUrl}/docs`,
         `  order   ${orderUrl}/docs`,
         `  logs    ${join(stack.dir, 'logs')}`,
+        `\nThe console as an operator, for a day:\n  ${operatorUrl}`,
         '\nTry, in another terminal:',
         ...suggestions(target, hasSample, options.dir).map((line) => `  ${line}`),
         '\nCtrl-C stops everything and keeps the data.',

@@ -1,4 +1,5 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import type { ReconcilerStatus } from '@railseat/contracts';
 import {
   BatchConsumer,
   type IncomingMessage,
@@ -7,10 +8,12 @@ import {
   seatPagesTopic,
 } from '@railseat/kafka';
 import { databaseNameOf } from '@railseat/mysql';
-import { log, registerHealthCheck, Unavailable } from '@railseat/runtime';
+import { log, registerHealthCheck, Unavailable, withDeadline } from '@railseat/runtime';
 import { Counter } from 'prom-client';
 import { SeatCache } from '../seat-cache/seat-cache';
 import { foldPageChanges } from './page-changes';
+
+const LAG_TIMEOUT_MS = 3000;
 
 const changeEvents = new Counter({
   name: 'railseat_reconciler_events_total',
@@ -21,13 +24,15 @@ const changeEvents = new Counter({
 /** Keeps Redis in step with `seat_pages`, whoever changed the table. */
 @Injectable()
 export class Reconciler implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly cluster = new KafkaCluster('railseat-ticket');
+  private readonly groupId = reconcilerGroup(databaseNameOf('ticket'));
+  private readonly topic = seatPagesTopic(databaseNameOf('ticket'));
   private readonly consumer: BatchConsumer;
 
   constructor(private readonly cache: SeatCache) {
-    const database = databaseNameOf('ticket');
-    this.consumer = new BatchConsumer(new KafkaCluster('railseat-ticket'), {
-      groupId: reconcilerGroup(database),
-      topic: seatPagesTopic(database),
+    this.consumer = new BatchConsumer(this.cluster, {
+      groupId: this.groupId,
+      topic: this.topic,
       handle: (messages) => this.apply(messages),
     });
   }
@@ -41,6 +46,12 @@ export class Reconciler implements OnApplicationBootstrap, OnModuleDestroy {
 
   onModuleDestroy(): Promise<void> {
     return this.consumer.stop();
+  }
+
+  async status(): Promise<ReconcilerStatus> {
+    const lag = this.cluster.groupLag(this.groupId, this.topic.name);
+    const lagEvents = await withDeadline('Kafka', LAG_TIMEOUT_MS, lag).catch(() => null);
+    return { consuming: this.consumer.isJoined, lagEvents };
   }
 
   private async apply(messages: readonly IncomingMessage[]): Promise<void> {
