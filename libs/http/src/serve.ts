@@ -41,6 +41,8 @@ export async function serve(module: Type, { title, port, prepare }: ServeOptions
   const adapter = new FastifyAdapter({
     bodyLimit: DEFAULT_BODY_LIMIT_BYTES,
     requestTimeout: REQUEST_TIMEOUT_MS,
+    // A request that arrives during the drain is served. Fastify's own 503 has no `Retry-After`.
+    return503OnClosing: false,
     routerOptions: { maxParamLength: MAX_PATH_PARAMETER_LENGTH },
     frameworkErrors: (error: FastifyError, _: unknown, reply: FastifyReply) =>
       sendProblem(reply, refusalOf(error)),
