@@ -377,7 +377,7 @@ describe('with a trust time of one second', () => {
     const { calendar, stops, coaches, tariff, ...train } = lineOf('WIDE', 2, [row('AB')]);
     const variants = [{ calendar, stops, coaches, tariff }];
     const trains = times(2000, (n) => ({ ...train, number: `WIDE${n}`, variants }));
-    const document = Buffer.from(JSON.stringify({ trains }));
+    const document = Buffer.from(JSON.stringify({ stations: [], consists: [], trains }));
     const options = { ...ADMIN, query: { filename: 'wide.json' } };
     expect((await stack.ticket.post('/v1/admin/imports', document, options)).status).toBe(200);
     const { mysql, redis } = await received(stack, async () =>
