@@ -1,16 +1,12 @@
 import { eventually, type Shop } from '../support';
+import { legsOf, NaiveControls, type Stretch } from './naive-controls';
 
 const SEATS = { first: ['1A', '1F'], second: ['1A', '1B', '1C', '1D', '1F'] };
 
 export type SeatClass = keyof typeof SEATS;
 
-interface Stretch {
-  from: number;
-  to: number;
-}
-
 /** One passenger's trip, which has several tickets if they change seats. */
-interface Trip {
+export interface Trip {
   tickets: any[];
   status: string;
   /** Ticks until it lapses, while it is held. */
@@ -36,29 +32,26 @@ const TICKS_TO_EXPIRY = 2;
 /** Knows nothing of masks or queues: a seat is free if no live ticket on it overlaps. */
 export class NaiveRun {
   readonly outcomes = new Set<string>();
-  private readonly orders: Order[] = [];
+  readonly seats = { ...SEATS };
+  readonly controls = new NaiveControls();
+  readonly orders: Order[] = [];
   private readonly entries: Entry[] = [];
 
   constructor(
-    private readonly shop: Shop,
+    readonly shop: Shop,
     readonly runId: string,
     readonly stopCount: number,
   ) {}
 
   async order({ from, to }: Stretch, riders: SeatClass[], allowSeatChanges: boolean) {
-    const legs = Array.from({ length: to - from }, (_, leg) => ({
-      from: from + leg,
-      to: from + leg + 1,
-    }));
-    const fits = (allowSeatChanges ? legs : [{ from, to }]).every((part) =>
-      this.fits(part, riders),
-    );
+    const parts = allowSeatChanges ? legsOf({ from, to }) : [{ from, to }];
+    const fits = parts.every((part) => this.fits(part, riders, { from, to }));
     const mustChange = !this.fits({ from, to }, riders);
     const { status, body } = await this.shop.buy(this.runId, from, to, {
       riders,
       fields: { allowSeatChanges },
     });
-    expect(body.code ?? status).toBe(fits ? 201 : 'sold-out');
+    expect(body.code ?? status).toBe(fits ? 201 : this.refusalOf({ from, to }));
     this.outcomes.add(body.code ?? (mustChange ? 'sold with seat changes' : 'sold'));
     if (!fits) return;
     expect(body.tickets.length > riders.length).toBe(mustChange);
@@ -104,7 +97,7 @@ export class NaiveRun {
       { id: order.view.id, tickets: trip.tickets },
       fields,
     );
-    const soldOut = this.fits(stretch, [seatClass]) ? undefined : 'sold-out';
+    const soldOut = this.fits(stretch, [seatClass]) ? undefined : this.refusalOf(stretch);
     const refusal = trip.isChange ? 'already-changed' : (soldOut ?? pending);
     expect(body.code ?? status).toBe(refusal ?? 201);
     if (refusal) return void this.outcomes.add(refusal);
@@ -118,7 +111,7 @@ export class NaiveRun {
     });
     order.trips.push(replacement);
     const fareOf = ({ tickets: parts }: Trip) =>
-      parts.reduce((sum, part) => sum + part.price.amount, 0);
+      parts.reduce<number>((sum, part) => sum + Number(part.price.amount), 0);
     const due = Math.max(0, fareOf(replacement) - fareOf(trip));
     expect(body.amountDue.amount).toBe(due);
     if (due > 0 && !pays) return;
@@ -131,8 +124,9 @@ export class NaiveRun {
 
   async wait(stretch: Stretch, riders: SeatClass[]) {
     const { body } = await this.shop.wait(this.runId, stretch.from, stretch.to, { riders });
+    const otherwise = this.controls.sells(stretch) ? 'waiting' : 'not-on-sale';
     expect(body.code ?? body.status).toBe(
-      this.fits(stretch, riders) ? 'seats-available' : 'waiting',
+      this.fits(stretch, riders) ? 'seats-available' : otherwise,
     );
     this.outcomes.add(body.code ?? body.status);
     if (body.code) return;
@@ -180,26 +174,31 @@ export class NaiveRun {
       const expected: Record<string, number> = {};
       for (let from = 0; from < this.stopCount; from++) {
         for (let to = from + 1; to < this.stopCount; to++) {
-          expected[`${from}-${to}`] = this.freeSeats(seatClass, { from, to }, live).length;
+          expected[`${from}-${to}`] = this.freeSeats(
+            seatClass,
+            { from, to },
+            { from, to },
+            live,
+          ).length;
         }
       }
       expect(await this.shop.pairs(this.runId, seatClass)).toEqual(expected);
     }
   }
 
-  private async checkOrders() {
+  async checkOrders() {
     for (const order of this.orders) {
       const { status, tickets } = await this.shop.reload(order.view);
       const allBack =
         order.status === 'paid' && !order.trips.some((trip) => trip.status === 'issued');
       expect(status).toBe(allBack ? 'refunded' : order.status);
-      expect(tickets.map((ticket: any) => ticket.status)).toEqual(
-        order.trips.flatMap((trip) => trip.tickets.map(() => trip.status)),
+      expect(tickets.map((ticket: any) => `${ticket.status} ${ticket.seat}`)).toEqual(
+        order.trips.flatMap((trip) => trip.tickets.map(({ seat }) => `${trip.status} ${seat}`)),
       );
     }
   }
 
-  private async serveWaitlist() {
+  async serveWaitlist() {
     for (const entry of this.waiting()) {
       if (!this.fits(entry, entry.riders)) continue;
       expect(await this.shop.entry(entry)).toMatchObject({
@@ -230,7 +229,9 @@ export class NaiveRun {
     let stop = stretch.from;
     for (const ticket of tickets) {
       expect(ticket).toMatchObject({ class: seatClass, fromStop: stop });
-      expect(this.freeSeats(seatClass, { from: stop, to: ticket.toStop })).toContain(ticket.seat);
+      expect(this.freeSeats(seatClass, { from: stop, to: ticket.toStop }, stretch)).toContain(
+        ticket.seat,
+      );
       stop = ticket.toStop;
     }
     expect(stop).toBe(stretch.to);
@@ -249,29 +250,38 @@ export class NaiveRun {
     };
   }
 
-  private waiting() {
+  waiting() {
     return this.entries.filter(({ status }) => status === 'waiting');
   }
 
-  private fits(stretch: Stretch, riders: SeatClass[]) {
+  private refusalOf(journey: Stretch) {
+    return this.controls.sells(journey) ? 'sold-out' : 'not-on-sale';
+  }
+
+  private fits(stretch: Stretch, riders: SeatClass[], journey = stretch) {
     return riders.every(
       (name) =>
-        this.freeSeats(name, stretch).length >= riders.filter((other) => other === name).length,
+        this.freeSeats(name, stretch, journey).length >=
+        riders.filter((other) => other === name).length,
     );
   }
 
-  private liveTickets(seatClass: SeatClass) {
+  liveTickets(seatClass: SeatClass) {
     const trips = this.orders.flatMap((order) => order.trips);
     const live = trips.filter(({ status }) => status === 'held' || status === 'issued');
     return live.flatMap(({ tickets }) => tickets).filter((ticket) => ticket.class === seatClass);
   }
 
-  private freeSeats(
-    seatClass: SeatClass,
-    { from, to }: Stretch,
-    live = this.liveTickets(seatClass),
-  ) {
+  /** The seats that a journey may have for a part of the way. */
+  freeSeats(seatClass: SeatClass, part: Stretch, journey = part, live?: any[]) {
+    if (!this.controls.sells(journey)) return [];
+    return this.unsoldSeats(seatClass, part, live).filter(
+      (seat) => seatClass === 'first' || this.controls.allows(seat, part, journey),
+    );
+  }
+
+  unsoldSeats(seatClass: SeatClass, { from, to }: Stretch, live = this.liveTickets(seatClass)) {
     const taken = live.filter((ticket) => ticket.fromStop < to && from < ticket.toStop);
-    return SEATS[seatClass].filter((seat) => !taken.some((ticket) => ticket.seat === seat));
+    return this.seats[seatClass].filter((seat) => !taken.some((ticket) => ticket.seat === seat));
   }
 }

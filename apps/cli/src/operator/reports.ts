@@ -3,7 +3,6 @@ import type {
   ActionRecord,
   AdminOrderList,
   AdminOrderView,
-  Manifest,
   RunControlsView,
   RunLoad,
 } from '@railseat/contracts';
@@ -109,7 +108,7 @@ const showManifest: Report = async (target, { json, stop }, command) => {
       query: { stop, format: json ? 'json' : 'csv' },
     },
   );
-  if (json) printJson((await response.json()) as Manifest);
+  if (json) printJson(await response.json());
   else process.stdout.write(new Uint8Array(await response.arrayBuffer()));
 };
 

@@ -17,7 +17,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { TimetableStore } from '../timetable/timetable-store';
 import type { ActionCall } from './action-call';
 import { readAction, type RecordedAction } from './action-rows';
-import { type Action, ControlRoom, type Forecast } from './control-room';
+import { type Action, ControlRoom, type Forecast, MAX_RUNS_PER_COMMIT } from './control-room';
 import type { ActionRequest } from './operations.requests';
 import type { Planner } from './plans/plan';
 import { endMsOf, runsNamedBy } from './targets';
@@ -103,7 +103,7 @@ function* batchesOf(forecasts: readonly Forecast[]): Generator<string[]> {
   let runIds: string[] = [];
   for (const { outcome, isHeavy } of forecasts) {
     runIds.push(outcome.runId);
-    if (!isHeavy) continue;
+    if (!isHeavy && runIds.length < MAX_RUNS_PER_COMMIT) continue;
     yield runIds;
     runIds = [];
   }

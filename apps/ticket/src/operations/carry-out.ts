@@ -90,12 +90,11 @@ async function endChangesOf(ledger: Ledger, fates: readonly Fate[], told: string
   const ids = fates.flatMap(
     ({ allocation, to }) => (to === 'unseated' && allocation.changeId) || [],
   );
-  await ledger.loadHolds(ids);
-  const pending = [...new Set(ids)]
-    .flatMap((id) => ledger.hold(id) ?? [])
-    .filter(({ status }) => status === 'held');
-  await ledger.lockRuns(pending.map(({ runId }) => runId));
-  for (const change of pending) {
+  await ledger.glanceAtHolds(ids);
+  const pendingIds = [...new Set(ids)].filter((id) => ledger.glance(id)?.status === 'held');
+  await ledger.lockRuns(pendingIds.flatMap((id) => ledger.glance(id)?.runId ?? []));
+  await ledger.loadHolds(pendingIds);
+  for (const change of pendingIds.flatMap((id) => ledger.hold(id) ?? [])) {
     ledger.release(change, 'cancelled');
     ledger.disrupt(change, told);
   }

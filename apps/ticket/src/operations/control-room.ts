@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type ActionRecord, isRefusal, type Refusal, type RunOutcome } from '@railseat/contracts';
 import { Database } from '@railseat/mysql';
-import { Clock } from '@railseat/runtime';
+import { Clock, Unavailable } from '@railseat/runtime';
 import type { Run, Timetable } from '@railseat/timetable';
 import { noSuchRun } from '../booking/sale-rules';
 import type { Hold } from '../holds/hold';
@@ -12,10 +12,13 @@ import { SeatCache } from '../seat-cache/seat-cache';
 import { occupancyOf, readSeatPages } from '../seat-cache/seat-pages';
 import { pace } from '../timetable/pace';
 import { Publisher, type SoleWork } from '../timetable/publisher';
+import { TimetableStore } from '../timetable/timetable-store';
 import { WaitlistServer } from '../waitlist/waitlist-server';
 import { insertActions, readActedRunIds } from './action-rows';
 import { carryOut, changesOf, outcomeOf, type RunPlan } from './carry-out';
 import type { Planner } from './plans/plan';
+
+export const MAX_RUNS_PER_COMMIT = 50;
 
 export interface Action extends Pick<ActionRecord, 'id' | 'kind' | 'by'> {
   readonly request: ActionRecord['request'] & { readonly reason?: string };
@@ -37,6 +40,7 @@ export interface Forecast {
 export class ControlRoom {
   constructor(
     private readonly publisher: Publisher,
+    private readonly timetables: TimetableStore,
     private readonly waitlist: WaitlistServer,
     private readonly cache: SeatCache,
     private readonly database: Database,
@@ -60,7 +64,7 @@ export class ControlRoom {
       let isHeavy = false;
       const holds = async (): Promise<Hold[]> => {
         isHeavy = !occupancy.isUntouched;
-        return isHeavy ? oldestFirst(await readLiveHolds(this.database, [run.id])) : [];
+        return isHeavy ? this.holdsOn(run) : [];
       };
       const plan = await planner({ run, timetable, nowMs: this.clock.now(), occupancy, holds });
       if (isRefusal(plan)) return plan;
@@ -76,6 +80,15 @@ export class ControlRoom {
     if (isRefusal(committed)) return committed;
     await this.cache.applyCommit(committed);
     return undefined;
+  }
+
+  private async holdsOn(run: Run): Promise<Hold[]> {
+    const holds = await readLiveHolds(this.database, [run.id]);
+    // After another swap, they would be in coaches that `run` does not have.
+    if ((await this.timetables.refresh()).run(run.id)?.route !== run.route) {
+      throw new Unavailable('The run is being changed by others');
+    }
+    return oldestFirst(holds);
   }
 
   private workOf(action: Action, runIds: readonly string[]): SoleWork<RunChange[] | Refusal> {

@@ -6,13 +6,12 @@ import { inChunks, pace } from '../timetable/pace';
 import { KEPT_AFTER_ARRIVAL_MS } from '../timetable/past-runs';
 import { Publisher } from '../timetable/publisher';
 import { TimetableStore } from '../timetable/timetable-store';
-import { ControlRoom } from './control-room';
+import { ControlRoom, MAX_RUNS_PER_COMMIT } from './control-room';
 import type { Planner } from './plans/plan';
 import { planEndQuotas, quotaEndMs } from './plans/quotas';
 import { endMsOf } from './targets';
 
 const PAUSE_MS = 1000;
-const RUNS_PER_COMMIT = 50;
 
 const endDueQuotas: Planner = (state) =>
   planEndQuotas(state, (quota) => quotaEndMs(state.run, quota) <= state.nowMs);
@@ -58,7 +57,7 @@ export class ControlSweeper implements OnApplicationBootstrap, OnModuleDestroy {
       await pause();
     }
     this.idle = { timetable, untilMs };
-    for (const runIds of inChunks(ending, RUNS_PER_COMMIT)) {
+    for (const runIds of inChunks(ending, MAX_RUNS_PER_COMMIT)) {
       const action = {
         id: randomUUID(),
         kind: 'end-quota',

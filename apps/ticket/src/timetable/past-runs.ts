@@ -47,6 +47,7 @@ export class PastRuns {
     const revision = await revisionAt(sql, instantMs);
     const then = noChanges();
     await readAsOf(sql, revision, 'pins', [id], then);
+    await readAsOf(sql, revision, 'controls', [id], then);
     const pin = then.pins.get(id);
     if (!pin) await readAsOf(sql, revision, 'trains', [sold.train], then);
     const variants = (pin?.train ?? then.trains.get(sold.train))?.variants ?? [];
