@@ -73,7 +73,7 @@ export class KafkaCluster {
     });
   }
 
-  private async withAdmin<T>(use: (admin: Admin) => Promise<T>): Promise<T> {
+  async withAdmin<T>(use: (admin: Admin) => Promise<T>): Promise<T> {
     const admin = this.client.admin({ retry: BRIEF_RETRY });
     try {
       await admin.connect();

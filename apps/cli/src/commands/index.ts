@@ -22,6 +22,10 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
     load: () => import('./audit.js'),
   },
   warm: { summary: 'load the runs on sale into Redis', load: () => import('./warm.js') },
+  doctor: {
+    summary: 'check MySQL, Redis, Kafka and the secrets',
+    load: () => import('./doctor.js'),
+  },
   migrate: { summary: 'create or update the databases', load: () => import('./migrate.js') },
   serve: { summary: 'run one service in the foreground', load: () => import('./serve.js') },
   sample: { summary: 'load the sample timetable', load: () => import('./sample.js') },
