@@ -1,5 +1,6 @@
 export type { Command } from './child';
-export type { Progress } from './install/cache';
+export { cached, type Progress } from './install/cache';
+export { fetchJars } from './install/maven';
 export { findProgram, PROGRAMS, type Program } from './install/programs';
 export { LocalStack, type StackOptions } from './local-stack';
 export { LogFile } from './log-file';

@@ -13,7 +13,8 @@ export interface Progress {
   readonly signal?: AbortSignal;
 }
 
-export type Build = (folder: string, run: (command: Command) => Promise<void>) => Promise<void>;
+export type Run = (command: Command) => Promise<void>;
+export type Build = (folder: string, run: Run) => Promise<void>;
 
 const REMINDER_INTERVAL_MS = 10_000;
 const LOCK_TERMS = { staleMs: 15_000, waitMs: Infinity };

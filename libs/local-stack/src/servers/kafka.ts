@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { cached, type Progress } from '../install/cache';
+import { fetchJars } from '../install/maven';
 import { findProgram, PROGRAMS } from '../install/programs';
 import { LOOPBACK, seedData, type Server } from './server';
 
 const KAFKA_VERSION = '4.4.0';
-const COPY_JARS = 'org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies';
 const SETTINGS_FILE = 'server.properties';
 
 // The optimising compiler and a concurrent collector cost more CPU than a small broker wins back.
@@ -77,25 +77,9 @@ function javaArgs(home: string, ...main: string[]): string[] {
 /** Fetches the jars, and formats the empty storage that every stack starts from. */
 function installKafka(java: string, progress: Progress): Promise<string> {
   return cached(`kafka-${KAFKA_VERSION}`, progress, async (home, run) => {
-    const maven = await findProgram(PROGRAMS.maven, progress);
-    await mkdir(home);
-    await copyFile(join(__dirname, 'kafka-pom.xml'), join(home, 'pom.xml'));
-    const downloads = join(home, 'downloads');
-    const path = [dirname(java), process.env.PATH].join(delimiter);
-    await run({
-      file: maven,
-      args: [
-        '--batch-mode',
-        COPY_JARS,
-        `-Dmaven.repo.local=${downloads}`,
-        `-Dkafka.version=${KAFKA_VERSION}`,
-        '-DincludeScope=runtime',
-        '-DoutputDirectory=jars',
-      ],
-      cwd: home,
-      env: isAbsolute(java) ? { PATH: path, JAVA_HOME: undefined } : {},
-    });
-    await rm(downloads, { recursive: true });
+    const pom = join(__dirname, 'kafka-pom.xml');
+    const properties = { 'kafka.version': KAFKA_VERSION };
+    await fetchJars(home, { pom, properties, java }, run, progress);
 
     // Formatting wants complete settings, but neither opens nor stores these ports.
     await writeFile(join(home, SETTINGS_FILE), settings(9092, 9093));
