@@ -16,7 +16,7 @@ const file = z.string().transform((path, context) => {
     return readFileSync(path, 'utf8');
   } catch (error) {
     context.addIssue((error as Error).message);
-    return z.NEVER;
+    return '';
   }
 });
 

@@ -19,7 +19,7 @@ export class SeatSource {
     const allowed = this.allow(quietIds.length);
     const storedIds = quietIds.slice(allowed);
     const [cached, stored] = await Promise.all([
-      this.cache.readWithSources([...changedIds, ...quietIds.slice(0, allowed)]),
+      this.cache.readWithSources([...changedIds, ...quietIds.slice(0, allowed)], 'search'),
       this.cache.readStored(storedIds),
     ]);
     return {

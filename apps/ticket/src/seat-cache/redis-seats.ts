@@ -17,6 +17,9 @@ export interface CachedRun {
   readonly checkedAtMs: number | undefined;
 }
 
+/** Only a search may be answered by a replica. */
+export type ReadPurpose = 'sale' | 'search';
+
 export interface RunChange {
   readonly runId: string;
   readonly pages: readonly SeatPage[];
@@ -57,8 +60,8 @@ export class RedisSeats {
     this.claimScript = redis.script(lua('pages'), lua('claim'));
   }
 
-  read(runIds: readonly string[]): Promise<CachedRun[]> {
-    return this.redis.use((client) =>
+  read(runIds: readonly string[], purpose: ReadPurpose = 'sale'): Promise<CachedRun[]> {
+    return this.redis[purpose === 'search' ? 'useReplicas' : 'use']((client) =>
       Promise.all(
         runIds.map(async (runId) => unpackRun(runId, await client.hgetallBuffer(seatsKey(runId)))),
       ),

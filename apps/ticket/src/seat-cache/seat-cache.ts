@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '@railseat/mysql';
 import { groupBy, ifUnavailable, readSettings, setting } from '@railseat/runtime';
 import { Counter } from 'prom-client';
-import { type CachedRun, RedisSeats, type RunChange } from './redis-seats';
+import { type CachedRun, type ReadPurpose, RedisSeats, type RunChange } from './redis-seats';
 import { readSeatPages, type SeatPage } from './seat-pages';
 
 const cacheReads = new Counter({
@@ -42,9 +42,9 @@ export class SeatCache {
     return (await this.readWithSources(runIds)).pages;
   }
 
-  async readWithSources(runIds: readonly string[]): Promise<Reading> {
+  async readWithSources(runIds: readonly string[], purpose?: ReadPurpose): Promise<Reading> {
     if (runIds.length === 0) return { pages: new Map(), fromMysql: new Set() };
-    const cached = await this.redis.read(runIds).catch(ifUnavailable(undefined));
+    const cached = await this.redis.read(runIds, purpose).catch(ifUnavailable(undefined));
     if (!cached) return { pages: await this.readStored(runIds), fromMysql: new Set(runIds) };
     const pages = new Map(cached.map((run) => [run.runId, run.pages]));
     const doubtful = cached.filter((run) => !this.trusts(run));
