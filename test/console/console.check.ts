@@ -191,7 +191,7 @@ describe('an operator', () => {
   it("publishes a timetable only after its dry run's errors are dealt with", async () => {
     const page = await open(dev.operatorUrl);
     await page.getByRole('link', { name: 'Timetable' }).click();
-    const rows = ['train,station,arrival,departure', 'U1,Upton,,08:00', `U1,${MARKUP},09:00,`];
+    const rows = ['train,station,arrival,departure', 'U1,Upton,,08:00', `U1,New ${MARKUP},09:00,`];
     const buffer = Buffer.from([...rows, 'U2,Upton,,soon', 'U2,Downton,09:00,'].join('\n'));
     await page
       .locator('[type=file]')

@@ -26,7 +26,7 @@ describe('the package, installed in an empty folder', () => {
   let dev: RunningDev;
 
   beforeAll(async () => {
-    const pack = ['pack', ROOT, '--json', '--ignore-scripts'];
+    const pack = ['pack', ROOT, '--json', '--ignore-scripts', '--foreground-scripts=false'];
     const [packed] = JSON.parse((await run('npm', pack)).stdout);
     files = packed.files.map(({ path }: { path: string }) => path);
     writeFileSync(join(folder, 'package.json'), '{}');

@@ -141,7 +141,7 @@ export const CHINESE: Words = {
     title: '封锁席位',
     coach: '车厢',
     seats: '席位',
-    seatsHint: '如 1A 1B，留空为整节',
+    seatsHint: '留空为整节',
     reason: '原因',
     submit: '封锁',
     unblock: '解除封锁',
