@@ -52,9 +52,12 @@ export class Target {
 }
 
 /** The environment for a command that talks to the servers themselves, chosen as `Target` is. */
-export function serviceSettings({ dir }: GlobalOptions): NodeJS.ProcessEnv {
-  if (dir === undefined && process.env.RAILSEAT_MYSQL_URL) return process.env;
-  const ofStack = readStackSettings(dir ?? DEFAULT_DIR) ?? noStack(dir, 'RAILSEAT_MYSQL_URL');
+export function serviceSettings(
+  { dir }: GlobalOptions,
+  needed = 'RAILSEAT_MYSQL_URL',
+): NodeJS.ProcessEnv {
+  if (dir === undefined && process.env[needed]) return process.env;
+  const ofStack = readStackSettings(dir ?? DEFAULT_DIR) ?? noStack(dir, needed);
   return { ...process.env, ...ofStack };
 }
 

@@ -1,5 +1,7 @@
 import { serve } from '@railseat/http';
 import { readSettings, runMain, setting } from '@railseat/runtime';
+import { serveAsyncApi } from './commands/asyncapi';
+import { CommandServer } from './commands/command-server';
 import { allowConsoleOrigins } from './console-cors';
 import { OrderModule } from './order.module';
 
@@ -8,6 +10,12 @@ runMain(() => {
   return serve(OrderModule, {
     title: 'railseat order',
     port: orderPort,
-    prepare: allowConsoleOrigins,
+    prepare: async (app) => {
+      allowConsoleOrigins(app);
+      serveAsyncApi(app);
+      app.connectMicroservice({ strategy: app.get(CommandServer) });
+      await app.init();
+      await app.startAllMicroservices();
+    },
   });
 });

@@ -1,11 +1,17 @@
 import { Module } from '@nestjs/common';
 import { AuditController, Auditor, RateLimitsModule, ServiceModule } from '@railseat/http';
+import { KafkaCluster } from '@railseat/kafka';
 import { DatabaseModule } from '@railseat/mysql';
 import { AdminDesk } from './admin/admin-desk';
 import { AdminController } from './admin/admin.controller';
 import { OrderAuditor } from './audit/order-auditor';
 import { Changer } from './changes/changer';
 import { ChangesController } from './changes/changes.controller';
+import { CommandServer } from './commands/command-server';
+import { CommandsController } from './commands/commands.controller';
+import { DeadLetters } from './messaging/dead-letters';
+import { Sealer } from './messaging/sealer';
+import { Verdicts } from './messaging/verdicts';
 import { Documents } from './orders/documents';
 import { OrderDesk } from './orders/order-desk';
 import { OrderPlacer } from './orders/order-placer';
@@ -13,6 +19,8 @@ import { OrderStore } from './orders/order-store';
 import { OrdersController } from './orders/orders.controller';
 import { Cashier } from './payments/cashier';
 import { PaymentsController } from './payments/payments.controller';
+import { OrderQueue } from './queue/order-queue';
+import { QueueLine } from './queue/queue-line';
 import { Refunder } from './refunds/refunder';
 import { RefundsController } from './refunds/refunds.controller';
 import { orderSchema } from './schema';
@@ -33,21 +41,29 @@ import { WaitlistController } from './waitlist/waitlist.controller';
     WaitlistController,
     AdminController,
     AuditController,
+    CommandsController,
   ],
   providers: [
     AdminDesk,
     Cashier,
     Changer,
+    CommandServer,
+    DeadLetters,
     Documents,
     OrderDesk,
     OrderPlacer,
+    OrderQueue,
     OrderStore,
+    QueueLine,
     Refunder,
+    Sealer,
     Settler,
     Sweeper,
     TicketService,
+    Verdicts,
     WaitingParties,
     Waitlist,
+    { provide: KafkaCluster, useFactory: () => new KafkaCluster('railseat-order') },
     { provide: Auditor, useClass: OrderAuditor },
   ],
 })

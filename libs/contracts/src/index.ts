@@ -1,5 +1,6 @@
 export * from './audit';
 export * from './console';
+export * from './event-payloads';
 export * from './events';
 export * from './holds';
 export * from './imports';

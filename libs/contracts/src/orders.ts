@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { PASSENGER_TYPES } from './holds';
 import { moneySchema } from './money';
+import { problemSchema } from './refusal';
 import { berthSchema, instantSchema, stopCallSchema } from './search';
 
-const ticketViewSchema = z.object({
+export const ticketViewSchema = z.object({
   id: z.string(),
   status: z.enum(['held', 'issued', 'void', 'refunded', 'changed']),
   runId: z.string(),
@@ -37,12 +38,15 @@ export type PaymentView = z.infer<typeof paymentViewSchema>;
 
 export const PAYMENT_REFUSALS = ['order-closed', 'already-paid', 'amount-mismatch'] as const;
 
-const refundViewSchema = z.object({
+export const REFUND_OUTCOMES = ['succeeded', 'failed'] as const;
+export type RefundOutcome = (typeof REFUND_OUTCOMES)[number];
+
+export const refundViewSchema = z.object({
   refundId: z.string(),
   paymentId: z.string(),
   amount: moneySchema,
   reason: z.enum([...PAYMENT_REFUSALS, 'refund', 'change', 'disruption']),
-  status: z.enum(['requested']),
+  status: z.enum(['requested', ...REFUND_OUTCOMES]).describe('A failed refund is still owed'),
   requestedAt: instantSchema,
 });
 export type RefundView = z.infer<typeof refundViewSchema>;
@@ -78,6 +82,15 @@ export const orderViewSchema = z.object({
   changes: z.array(changeViewSchema),
 });
 export type OrderView = z.infer<typeof orderViewSchema>;
+
+export const queuedOrderSchema = z.object({
+  id: z.string(),
+  status: z.enum(['queued', 'placed', 'refused']),
+  orderId: z.string().optional(),
+  order: orderViewSchema.optional().describe('As it is now, once it is placed'),
+  problem: problemSchema.optional().describe('What a direct order would have been told'),
+});
+export type QueuedOrderView = z.infer<typeof queuedOrderSchema>;
 
 export const orderListSchema = z.object({
   orders: z.array(orderViewSchema),

@@ -1,3 +1,5 @@
+import { z } from 'zod';
+
 /** Every problem code, with its HTTP status and title. */
 export const PROBLEMS = {
   'bad-request': { status: 400, title: 'The request cannot be read' },
@@ -63,6 +65,15 @@ export interface Problem {
   readonly errors?: readonly FieldError[];
   readonly [member: string]: unknown;
 }
+
+export const problemSchema = z.looseObject({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: z.enum(Object.keys(PROBLEMS)),
+  detail: z.string(),
+  errors: z.array(z.object({ pointer: z.string(), detail: z.string() })).optional(),
+});
 
 export function refuse(
   code: ProblemCode,

@@ -1,4 +1,4 @@
-import { applyDecorators, type INestApplication, type Type } from '@nestjs/common';
+import { applyDecorators, type INestApplication, Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import {
@@ -10,19 +10,10 @@ import {
   type SchemaObject,
   SwaggerModule,
 } from '@nestjs/swagger';
-import { PROBLEMS } from '@railseat/contracts';
+import { problemSchema } from '@railseat/contracts';
 import { z } from 'zod';
 
-const problemSchema = z.looseObject({
-  type: z.string(),
-  title: z.string(),
-  status: z.int(),
-  code: z.enum(Object.keys(PROBLEMS)),
-  detail: z.string(),
-  errors: z.array(z.object({ pointer: z.string(), detail: z.string() })).optional(),
-});
-
-function openApiSchemaOf(schema: z.ZodType): SchemaObject {
+export function openApiSchemaOf(schema: z.ZodType): SchemaObject {
   const options = { target: 'openapi-3.0', io: 'input', unrepresentable: 'any' } as const;
   return z.toJSONSchema(schema, options) as SchemaObject;
 }
@@ -44,6 +35,16 @@ export function Answers(summary: string, body?: z.ZodType, status = 200): Method
 export function Takes(body: z.ZodType): MethodDecorator {
   return ApiBody({ schema: openApiSchemaOf(body) });
 }
+
+/** The schemas of request classes by name, which refer to each other in `#/components/schemas`. */
+export function requestSchemasOf(app: INestApplication, types: Type[]): object {
+  const options = { extraModels: types, include: [NoRoutes] };
+  const document = SwaggerModule.createDocument(app, new DocumentBuilder().build(), options);
+  return document.components?.schemas ?? {};
+}
+
+@Module({})
+class NoRoutes {}
 
 function openApiOf(app: INestApplication, title: string): OpenAPIObject {
   const config = new DocumentBuilder().setTitle(title).setVersion('1').addBearerAuth().build();

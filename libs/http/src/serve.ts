@@ -20,7 +20,7 @@ export interface ServeOptions {
   readonly prepare?: (app: NestFastifyApplication, host: string) => void | Promise<void>;
 }
 
-const DEFAULT_BODY_LIMIT_BYTES = 64 * 1024;
+export const DEFAULT_BODY_LIMIT_BYTES = 64 * 1024;
 const MAX_PATH_PARAMETER_LENGTH = 1024;
 const REQUEST_TIMEOUT_MS = 120_000;
 /** Node's own 511 would have the kernel drop the connections of a burst. */

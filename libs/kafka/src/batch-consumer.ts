@@ -16,22 +16,34 @@ const MAX_FETCH_WAIT_MS = 400;
 const COMMIT_INTERVAL_MS = 200;
 const STOP_TIMEOUT_MS = 2_000;
 
+export interface Source {
+  readonly topic: string;
+  /** Aborts when this consumer leaves its group. */
+  readonly ended: AbortSignal;
+}
+
 export interface Subscription {
   readonly groupId: string;
-  readonly topic: TopicDeclaration;
+  readonly topic: TopicDeclaration | readonly TopicDeclaration[];
+  /** The most messages for one call of `handle`. The default is all that were fetched. */
+  readonly maxBatch?: number;
   /** Starts at the end and commits no offset, so the broker forgets the group once it has left. */
   readonly transient?: boolean;
   /**
    * Gets one partition's messages, in order. A throw has it called again with the same messages,
    * for ever, so it must deal with a malformed one itself.
    */
-  readonly handle: (messages: readonly IncomingMessage[], partition: number) => Promise<void>;
+  readonly handle: (
+    messages: readonly IncomingMessage[],
+    partition: number,
+    source: Source,
+  ) => Promise<void>;
 }
 
 /** Consumes at least once: offsets are committed after the effect. A new group reads from the start. */
 export class BatchConsumer {
   private readonly stopping = new AbortController();
-  private readonly uncommitted = new Map<number, TopicPartitionOffset>();
+  private readonly uncommitted = new Map<string, TopicPartitionOffset>();
   private running: Promise<void> | undefined;
   private failures = 0;
   private joined = false;
@@ -43,6 +55,10 @@ export class BatchConsumer {
 
   get isJoined(): boolean {
     return this.joined;
+  }
+
+  private get topics(): TopicDeclaration[] {
+    return [this.subscription.topic].flat();
   }
 
   /** Returns at once, and keeps trying for as long as Kafka is down. */
@@ -61,8 +77,9 @@ export class BatchConsumer {
 
   /** One membership of the group. It throws when kafkajs gives up, whatever the reason. */
   private async consume(): Promise<void> {
-    const { groupId, topic } = this.subscription;
-    await this.cluster.ensureTopics([topic]);
+    const { topics } = this;
+    const { groupId } = this.subscription;
+    await this.cluster.ensureTopics(topics);
     const consumer = this.cluster.client.consumer({
       groupId,
       allowAutoTopicCreation: false,
@@ -86,12 +103,12 @@ export class BatchConsumer {
       this.stopping.signal.throwIfAborted();
       await consumer.connect();
       await consumer.subscribe({
-        topics: [topic.name],
+        topics: topics.map(({ name }) => name),
         fromBeginning: !this.subscription.transient,
       });
       await consumer.run({
         autoCommit: false,
-        partitionsConsumedConcurrently: topic.partitions,
+        partitionsConsumedConcurrently: topics.reduce((sum, { partitions }) => sum + partitions, 0),
         eachBatch: (payload) => this.handle(payload, ended.signal),
       });
       while (!ended.signal.aborted) {
@@ -109,16 +126,33 @@ export class BatchConsumer {
   private async handle(payload: EachBatchPayload, ended: AbortSignal): Promise<void> {
     const { batch } = payload;
     const { topic, partition } = batch;
-    await retryUntilDone(
-      () => this.subscription.handle(batch.messages, partition),
-      async (error, failures) => {
-        this.warn(error, failures, 'Cannot handle a batch of messages; retrying');
-        await payload.heartbeat();
-      },
-      ended,
-    );
-    const offset = String(BigInt(batch.lastOffset()) + 1n);
-    this.uncommitted.set(partition, { topic, partition, offset });
+    const { maxBatch = batch.messages.length } = this.subscription;
+    const markDoneThrough = (lastOffset: string): void => {
+      const offset = String(BigInt(lastOffset) + 1n);
+      this.uncommitted.set(`${topic}/${partition}`, { topic, partition, offset });
+    };
+    // A slow handler keeps its partition. What a heartbeat reports, the next one below reports again.
+    const beating = setInterval(() => {
+      payload.heartbeat().catch(() => undefined);
+    }, HEARTBEAT_INTERVAL_MS);
+    try {
+      for (let start = 0; start < batch.messages.length; start += maxBatch) {
+        if (start > 0) await payload.heartbeat();
+        const messages = batch.messages.slice(start, start + maxBatch);
+        await retryUntilDone(
+          () => this.subscription.handle(messages, partition, { topic, ended }),
+          async (error, failures) => {
+            this.warn(error, failures, 'Cannot handle a batch of messages; retrying');
+            await payload.heartbeat();
+          },
+          ended,
+        );
+        markDoneThrough((messages.at(-1) as IncomingMessage).offset);
+      }
+    } finally {
+      clearInterval(beating);
+    }
+    markDoneThrough(batch.lastOffset());
   }
 
   private async commit(consumer: Consumer): Promise<void> {
@@ -131,14 +165,14 @@ export class BatchConsumer {
       log.debug({ err: error }, 'Offsets were not committed');
       return;
     }
-    for (const each of offsets) {
-      if (this.uncommitted.get(each.partition) === each) this.uncommitted.delete(each.partition);
+    for (const [place, offset] of this.uncommitted) {
+      if (offsets.includes(offset)) this.uncommitted.delete(place);
     }
   }
 
   private warn(error: unknown, failures: number, message: string): void {
     if (this.stopping.signal.aborted || !isWorthLogging(failures)) return;
-    const topic = this.subscription.topic.name;
+    const topic = this.topics.map(({ name }) => name).join();
     log.warn({ err: error, topic, failures }, message);
   }
 }

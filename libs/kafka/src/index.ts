@@ -1,9 +1,11 @@
-export { BatchConsumer, type Subscription } from './batch-consumer';
+export { BatchConsumer, type Source, type Subscription } from './batch-consumer';
 export * from './change-event';
 export * from './cloud-event';
+export * from './dead-letter';
 export { KafkaCluster } from './kafka-cluster';
-export type * from './message';
+export * from './message';
 export { OrderedProducer } from './ordered-producer';
+export * from './replier';
 export { isWorthLogging } from './retry';
 export * from './settings';
 export * from './topics';

@@ -47,12 +47,13 @@ export class KafkaCluster {
         this.settings.kafkaReplication ?? Math.min(DEFAULT_REPLICATION, brokers.length);
       await admin.createTopics({
         waitForLeaders: false,
-        topics: missing.map(({ name, partitions, retentionMs }) => ({
+        topics: missing.map(({ name, partitions, retentionMs, uncompressed }) => ({
           topic: name,
           numPartitions: partitions,
           replicationFactor,
           configEntries: [
             { name: 'retention.ms', value: String(retentionMs) },
+            ...(uncompressed ? [{ name: 'compression.type', value: 'uncompressed' }] : []),
             { name: 'min.insync.replicas', value: String(Math.ceil(replicationFactor / 2)) },
           ],
         })),

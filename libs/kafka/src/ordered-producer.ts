@@ -7,6 +7,9 @@ import { isWorthLogging, retryUntilDone } from './retry';
 import { eventTopic, type TopicDeclaration } from './topics';
 
 const ALL_REPLICAS = -1;
+/** Half of what Kafka takes by default, which leaves room for keys and headers. */
+const MAX_PIECE_BYTES = 500_000;
+const ALLOWANCE_PER_MESSAGE_BYTES = 1000;
 
 /**
  * Delivers at least once, and first deliveries in order per key: one batch is in flight at a
@@ -49,6 +52,20 @@ export class OrderedProducer {
     return sent;
   }
 
+  /** As `send`, for messages of any total size. */
+  async sendInPieces(messages: readonly OutgoingMessage[], stop: AbortSignal): Promise<void> {
+    let piece: OutgoingMessage[] = [];
+    let bytes = 0;
+    for (const message of messages) {
+      piece.push(message);
+      bytes += Buffer.byteLength(message.value ?? '') + ALLOWANCE_PER_MESSAGE_BYTES;
+      if (bytes < MAX_PIECE_BYTES) continue;
+      await this.send(piece, stop);
+      [piece, bytes] = [[], 0];
+    }
+    if (piece.length > 0) await this.send(piece, stop);
+  }
+
   async disconnect(): Promise<void> {
     const producer = this.producer;
     this.producer = undefined;
@@ -87,7 +104,9 @@ export class OrderedProducer {
       createPartitioner:
         () =>
         ({ message, partitionMetadata }) =>
-          partitionOf(message.key as string, partitionMetadata.length),
+          message.partition !== undefined && message.partition < partitionMetadata.length
+            ? message.partition
+            : partitionOf(message.key as string, partitionMetadata.length),
       retry: BRIEF_RETRY,
     });
     this.producer = producer;

@@ -26,6 +26,10 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
     summary: 'check MySQL, Redis, Kafka and the secrets',
     load: () => import('./doctor.js'),
   },
+  'dead-letters': {
+    summary: 'list or replay the Kafka commands that could not be served',
+    load: () => import('./dead-letters.js'),
+  },
   migrate: { summary: 'create or update the databases', load: () => import('./migrate.js') },
   serve: { summary: 'run one service in the foreground', load: () => import('./serve.js') },
   sample: { summary: 'load the sample timetable', load: () => import('./sample.js') },

@@ -1,4 +1,4 @@
-import type { DomainEvent } from '@railseat/contracts';
+import type { DomainEvent, RefundOutcome } from '@railseat/contracts';
 import type { Payment, Refund } from '../payments/payment.entity';
 import { keptOf, type Order } from './order';
 import { orderEvent, type OrderEventType, refundEvent } from './order-events';
@@ -56,6 +56,11 @@ export class OrderEdit {
     if (owed > 0) throw new Error(`Order ${this.order.id} owes ${owed} more than it was paid`);
   }
 
+  settleRefund(refund: Refund, outcome: RefundOutcome): void {
+    refund.status = outcome;
+    this.announceRefund(refund);
+  }
+
   private refund(payment: Payment, amount: number, reason: Refund['reason']): void {
     const { order } = this;
     const refund: Refund = {
@@ -69,9 +74,13 @@ export class OrderEdit {
       requestedAt: new Date(this.nowMs),
     };
     order.refunds.push(refund);
+    this.announceRefund(refund);
+  }
+
+  private announceRefund(refund: Refund): void {
     this.changedRefunds.add(refund);
     this.revise();
-    this.events.push(refundEvent(order, refund));
+    this.events.push(refundEvent(this.order, refund));
   }
 
   private closePayment(payment: Payment, status: Payment['status']): void {

@@ -36,7 +36,7 @@ export function creationEvents(order: Order): DomainEvent[] {
 }
 
 export function refundEvent({ id, customerId }: Order, refund: Refund): DomainEvent {
-  const type = 'refund.requested';
+  const type = `refund.${refund.status}`;
   const payload = { orderId: id, customerId, ...refundViewOf(refund) };
   return { id: `${refund.id}.${type}`, topic: ORDERS_TOPIC, key: id, type, payload };
 }

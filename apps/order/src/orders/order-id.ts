@@ -15,3 +15,8 @@ export function orderIdOf(customerId: string, idempotencyKey: string, attempt: n
 export function isOrderId(text: string): boolean {
   return ORDER_ID.test(text);
 }
+
+/** A refund's id begins with that of its order. */
+export function orderIdOfRefund(refundId: string): string {
+  return refundId.slice(0, ID_LENGTH);
+}

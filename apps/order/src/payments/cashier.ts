@@ -3,6 +3,8 @@ import {
   isRefusal,
   type OrderView,
   PAYMENT_REFUSALS,
+  type RefundOutcome,
+  type RefundView,
   type Refusal,
   refuse,
 } from '@railseat/contracts';
@@ -11,9 +13,9 @@ import { errorCodeOf } from '@railseat/mysql';
 import { holdIdOf, holdOf, type Order, priceOf } from '../orders/order';
 import { NO_SUCH_ORDER } from '../orders/order-desk';
 import type { OrderEdit } from '../orders/order-edit';
-import { isOrderId } from '../orders/order-id';
+import { isOrderId, orderIdOfRefund } from '../orders/order-id';
 import { OrderStore } from '../orders/order-store';
-import { viewOf } from '../orders/order-view';
+import { refundViewOf, viewOf } from '../orders/order-view';
 import { closedReason } from '../settlement/lifecycle';
 import { Settler } from '../settlement/settler';
 import type { Payment } from './payment.entity';
@@ -23,6 +25,8 @@ const REUSED_DETAIL = 'was first sent with another order or amount';
 const PAYMENT_ID_REUSED = refuse('idempotency-key-reused', `paymentId ${REUSED_DETAIL}`, {
   errors: [{ pointer: '/paymentId', detail: REUSED_DETAIL }],
 });
+
+const NO_SUCH_REFUND = refuse('not-found', 'No such refund');
 
 /** Takes payments. Each is recorded before anything else, and ends in tickets or in a refund. */
 @Injectable()
@@ -48,6 +52,26 @@ export class Cashier {
     if (recorded.result === 'reused') return PAYMENT_ID_REUSED;
     const order = await this.settler.settle(recorded.order);
     return { body: answerTo(request.paymentId, order), replayed: recorded.result === 'repeat' };
+  }
+
+  /** Records how a refund ended. One that failed is still owed, so it may yet succeed. */
+  async settleRefund(
+    refundId: string,
+    outcome: RefundOutcome,
+  ): Promise<Idempotent<RefundView> | Refusal> {
+    const orderId = orderIdOfRefund(refundId);
+    if (!isOrderId(orderId)) return NO_SUCH_REFUND;
+    const edited = await this.store.edit(orderId, (edit) => {
+      const refund = edit.order.refunds.find(({ id }) => id === refundId);
+      if (!refund) return NO_SUCH_REFUND;
+      const replayed = refund.status === outcome;
+      if (!replayed && refund.status === 'succeeded') {
+        return refuse('refund-settled', 'A refund that has succeeded cannot fail');
+      }
+      if (!replayed) edit.settleRefund(refund, outcome);
+      return { body: refundViewOf(refund), replayed };
+    });
+    return edited?.result ?? NO_SUCH_REFUND;
   }
 }
 

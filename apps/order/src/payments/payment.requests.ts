@@ -1,4 +1,5 @@
-import { ObjectField, TextField } from '@railseat/http';
+import { REFUND_OUTCOMES, type RefundOutcome } from '@railseat/contracts';
+import { ChoiceField, ObjectField, TextField } from '@railseat/http';
 import { MAX_ID_LENGTH, MoneyRequest } from '../orders/order.requests';
 
 const MAX_PAYMENT_ID_LENGTH = 128;
@@ -14,4 +15,9 @@ export class PaymentRequest {
 
   @TextField(MAX_ID_LENGTH, { optional: true, description: 'When it pays for a change' })
   changeId?: string;
+}
+
+export class SettlementRequest {
+  @ChoiceField(REFUND_OUTCOMES)
+  outcome!: RefundOutcome;
 }

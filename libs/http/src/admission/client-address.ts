@@ -26,7 +26,7 @@ const ranges = setting
       return proxyAddr.compile(list);
     } catch (error) {
       context.addIssue((error as Error).message);
-      return z.NEVER;
+      return () => false;
     }
   });
 

@@ -9,13 +9,19 @@ function setup(only_thread)
   thread = only_thread
 end
 
+local ffi = require('ffi')
+ffi.cdef('typedef struct { long s; int us; } timeval; int gettimeofday(timeval *, void *);')
+local time = ffi.new('timeval')
+
+function now_ms()
+  ffi.C.gettimeofday(time, nil)
+  return tonumber(time.s) * 1000 + time.us / 1000
+end
+
 local function pace(per_second)
-  local ffi = require('ffi')
-  ffi.cdef('typedef struct { long s; int us; } timeval; int gettimeofday(timeval *, void *);')
-  local time, due_ms = ffi.new('timeval'), 0
+  local due_ms = 0
   delay = function()
-    ffi.C.gettimeofday(time, nil)
-    local now_ms = tonumber(time.s) * 1000 + time.us / 1000
+    local now_ms = now_ms()
     -- What a stall has cost is made up for, up to a second's worth.
     due_ms = (due_ms == 0 and now_ms or math.max(due_ms, now_ms - 1000)) + 1000 / per_second
     return math.max(0, due_ms - now_ms)

@@ -2,6 +2,7 @@ import type { Scenario } from '../bench';
 import { freshness } from './freshness';
 import { importNational } from './import';
 import { lifecycle } from './lifecycle';
+import { overload } from './overload';
 import { rush } from './rush';
 import { searchHot } from './search-hot';
 import { searchWide } from './search-wide';
@@ -21,5 +22,6 @@ export const SCENARIOS: Readonly<Record<string, { run: Scenario; follows?: strin
   'sold-out': { run: soldOut },
   single: { run: single },
   freshness: { run: freshness, follows: 'rush' },
+  overload: { run: overload, follows: 'rush' },
   yield: { run: seatYield },
 };
