@@ -123,7 +123,7 @@ export class Round {
     this.scene.leaving = true;
     const startMs = Date.now();
     let [exactMs, lastExactAtMs] = [0, -Infinity];
-    for (; ; await delay(CHECK_PAUSE_MS)) {
+    for (;;) {
       const { isQuiet } = this;
       const violations = await this.checkNow();
       const convergedMs = Date.now() - startMs;
@@ -140,6 +140,7 @@ export class Round {
           violations.push({ promise: 'P11', final: true, text: 'Calls are unanswered' });
         return { violations, convergedMs, exactMs };
       }
+      await delay(CHECK_PAUSE_MS);
     }
   }
 

@@ -54,7 +54,7 @@ export class Visit {
       () => Promise.resolve(),
       () => Promise.all([pay(), cancel()]),
       () => Promise.all([pay(), pay()]),
-      () => pay({ ...total, amount: total.amount + 1 }).then(() => pay()),
+      () => pay({ ...total, amount: Number(total.amount) + 1 }).then(() => pay()),
       () => untilExpiry(dice.pick([-20, 0, 300])).then(() => pay()),
     ];
     await this.think();
