@@ -5,6 +5,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import {
   ADMIN,
+  eventually,
   PAYMENTS,
   rider,
   row,
@@ -186,4 +187,51 @@ it('describes its routes in OpenAPI', async () => {
   ]);
   expect(components.schemas.OrderRequest.properties.passengers.maxItems).toBe(9);
   expect((await stack.ticket.get('/openapi.json')).body.paths).toHaveProperty(['/v1/availability']);
+});
+
+it("follows an order by its request's id, through both logs and its events", async () => {
+  const requestId = 'trace-1';
+  const { headers, body } = await shop.buy(runId, 0, 1, { headers: { 'x-request-id': requestId } });
+  await shop.cancel(body);
+  const odd = await shop.buy(runId, 0, 1, { headers: { 'x-request-id': 'two words' } });
+  expect([headers['x-request-id'], odd.headers['x-request-id']]).toEqual([
+    requestId,
+    expect.stringMatching(/^[\w-]{36}$/),
+  ]);
+
+  const linesOf = (service: string) =>
+    readFileSync(join(stack.dir, 'logs', `${service}.log`), 'utf8')
+      .split('\n')
+      .filter((line) => line.includes(requestId))
+      .map((line) => JSON.parse(line));
+  await eventually(() => {
+    expect(linesOf('ticket')).toMatchObject([{ holdId: body.id }]);
+    expect(linesOf('order')).toMatchObject([
+      { orderId: body.id, msg: 'order.created' },
+      { msg: 'order.cancelled' },
+    ]);
+  });
+  const events = await stack.sql('SELECT payload FROM railseat_order.outbox WHERE event_key = ?', [
+    body.id,
+  ]);
+  expect(events.map(({ payload }: any) => JSON.parse(payload).requestId)).toEqual([
+    requestId,
+    requestId,
+  ]);
+});
+
+it('counts orders by outcome, and has the metrics that the alert rules name', async () => {
+  await shop.buy('nope', 0, 1);
+  const scrapes = await Promise.all(
+    [stack.ticket, stack.order].map((service) => service.get('/metrics')),
+  );
+  const metrics = scrapes.map(({ body }) => body).join();
+  expect(metrics).toMatch(/^railseat_orders_total\{outcome="not-found"\} [1-9]/m);
+  expect(metrics).toMatch(
+    /^railseat_http_request_seconds_count\{route="POST \/v1\/orders",status="404"\} [1-9]/m,
+  );
+  expect(metrics).toContain('railseat_dependency_up{dependency="kafka"} 0');
+  const rules = readFileSync(join(__dirname, '../../deploy/alerts.yml'), 'utf8');
+  const named = [...rules.matchAll(/railseat_(?!relay)\w+/g)].map(([name]) => name);
+  expect(named.filter((name) => !metrics.includes(name))).toEqual([]);
 });

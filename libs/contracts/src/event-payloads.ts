@@ -13,7 +13,11 @@ export const COMMAND_REFERENCES = [
   'refundId',
 ] as const;
 
-const owner = { orderId: z.string(), customerId: z.string() };
+const owner = {
+  orderId: z.string(),
+  customerId: z.string(),
+  requestId: z.string().optional().describe('Of the request that created the order'),
+};
 const order = orderViewSchema
   .pick({ version: true, status: true, total: true, expiresAt: true })
   .extend({ ...owner, tickets: z.array(ticketViewSchema.omit({ passenger: true })) });

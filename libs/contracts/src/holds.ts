@@ -28,6 +28,8 @@ export interface HoldRequest extends HoldRef, Stretch {
   readonly customerId: string;
   /** Tells a repeat of this request from another one under the same id. */
   readonly fingerprint: string;
+  /** Of the call that asked for it, to follow it through logs and events. */
+  readonly requestId?: string;
   readonly passengers: readonly Rider[];
   readonly expectedTotal?: Money;
   readonly allowSeatChanges?: boolean;
@@ -112,6 +114,7 @@ export interface HoldView extends HoldRef {
   readonly kind: HoldKind;
   readonly version: number;
   readonly fingerprint: string;
+  readonly requestId?: string;
   readonly change?: ChangeTerms;
   readonly status: HoldStatus;
   readonly createdAt: string;

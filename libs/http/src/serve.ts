@@ -11,6 +11,7 @@ import { enforceAccess } from './access';
 import { RateLimits } from './admission/rate-limits';
 import { serveOpenApi } from './openapi';
 import { prepareProblem, ProblemFilter, refusalOf, sendProblem } from './problems';
+import { measureRequests } from './request-metrics';
 import { RequestPipe } from './validation';
 
 export interface ServeOptions {
@@ -49,6 +50,7 @@ export async function serve(module: Type, { title, port, prepare }: ServeOptions
   });
   const fastify = adapter.getInstance<FastifyInstance>();
   enforceAccess(fastify, () => app.get(RateLimits));
+  measureRequests(fastify);
   acceptJsonOnly(fastify);
   // The one place where a refusal that a controller returns becomes HTTP.
   fastify.addHook('preSerialization', (_, reply, payload, done) => {

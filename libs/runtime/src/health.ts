@@ -1,3 +1,4 @@
+import { Gauge } from 'prom-client';
 import { withDeadline } from './deadline';
 
 export interface Health {
@@ -16,6 +17,17 @@ interface HealthCheck {
 const PROBE_TIMEOUT_MS = 1000;
 
 const healthChecks: HealthCheck[] = [];
+
+new Gauge({
+  name: 'railseat_dependency_up',
+  help: 'Whether each dependency answers',
+  labelNames: ['dependency'],
+  async collect(): Promise<void> {
+    const { checks } = await checkHealth();
+    for (const [dependency, state] of Object.entries(checks))
+      this.set({ dependency }, Number(state === 'up'));
+  },
+});
 
 export function registerHealthCheck(check: HealthCheck): void {
   healthChecks.push(check);

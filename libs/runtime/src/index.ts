@@ -5,6 +5,7 @@ export * from './group-by';
 export * from './health';
 export * from './log';
 export * from './loop';
+export * from './request-id';
 export * from './run-main';
 export * from './settings';
 export * from './tls-settings';

@@ -1,8 +1,11 @@
+import { setFlagsFromString } from 'node:v8';
 import { log } from './log';
 import { SettingsError } from './settings';
 
 /** Runs a process's entry point, and exits with the reason if it fails. */
 export function runMain(main: () => Promise<unknown>): void {
+  // On a host with much memory V8 lets the heap reach four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=60');
   Promise.resolve()
     .then(main)
     .catch((err: unknown) => {

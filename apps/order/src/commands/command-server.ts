@@ -10,12 +10,14 @@ import {
 } from '@railseat/contracts';
 import {
   BatchConsumer,
+  headerOf,
   type IncomingMessage,
   KafkaCluster,
   Replier,
   replyTopicOf,
   type Source,
 } from '@railseat/kafka';
+import { REQUEST_ID_HEADER, requestIdOf } from '@railseat/runtime';
 import { lastValueFrom } from 'rxjs';
 import { DeadLetters } from '../messaging/dead-letters';
 import { Sealer } from '../messaging/sealer';
@@ -144,7 +146,10 @@ export class CommandServer extends Server implements CustomTransportStrategy {
   private handle({ kind, command, message }: Delivery): Promise<object | Refusal> {
     const handler = this.getHandlerByPattern(kind.topic.name);
     if (!handler) throw new Error(`No controller handles ${kind.topic.name}`);
-    const context: CommandContext = { sentAtMs: Number(message.timestamp) };
+    const context: CommandContext = {
+      sentAtMs: Number(message.timestamp),
+      requestId: requestIdOf(headerOf(message, REQUEST_ID_HEADER)),
+    };
     const result = lastValueFrom(
       this.transformToObservable(handler(command, context)),
     ) as Promise<CommandResult>;

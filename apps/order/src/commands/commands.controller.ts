@@ -20,6 +20,7 @@ export type CommandResult = Pick<Idempotent<object>, 'body'> | Refusal;
 
 export interface CommandContext {
   readonly sentAtMs: number;
+  readonly requestId: string;
 }
 
 /** Nest's own filter would hide whether a failure is a passing one. */
@@ -44,9 +45,14 @@ export class CommandsController {
   @MessagePattern(COMMANDS.create.topic.name)
   create(
     @Payload() command: CreateOrderCommand,
-    @Ctx() { sentAtMs }: CommandContext,
+    @Ctx() { sentAtMs, requestId }: CommandContext,
   ): Promise<CommandResult> {
-    const order = this.placer.prepare(command.customerId, command.idempotencyKey, command);
+    const order = this.placer.prepare(
+      command.customerId,
+      command.idempotencyKey,
+      command,
+      requestId,
+    );
     return this.placer.placeInTime(order, sentAtMs);
   }
 

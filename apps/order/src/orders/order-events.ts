@@ -1,4 +1,5 @@
 import { type DomainEvent, ORDERS_TOPIC } from '@railseat/contracts';
+import { log } from '@railseat/runtime';
 import type { Refund } from '../payments/payment.entity';
 import { type Order, priceOf } from './order';
 import { anonymousViewOf, refundViewOf } from './order-view';
@@ -19,6 +20,7 @@ export function orderEvent(order: Order, type: OrderEventType, details?: object)
     payload: {
       orderId: id,
       customerId,
+      requestId: holds[0].requestId,
       version,
       status,
       total: priceOf(holds[0]),
@@ -35,8 +37,20 @@ export function creationEvents(order: Order): DomainEvent[] {
   return [created, orderEvent(order, 'waitlist.fulfilled', { entryId: order.id })];
 }
 
-export function refundEvent({ id, customerId }: Order, refund: Refund): DomainEvent {
+export function refundEvent({ id, customerId, contents }: Order, refund: Refund): DomainEvent {
   const type = `refund.${refund.status}`;
-  const payload = { orderId: id, customerId, ...refundViewOf(refund) };
+  const payload = {
+    orderId: id,
+    customerId,
+    requestId: contents.holds[0].requestId,
+    ...refundViewOf(refund),
+  };
   return { id: `${refund.id}.${type}`, topic: ORDERS_TOPIC, key: id, type, payload };
+}
+
+/** For events that are committed. */
+export function logEvents(events: readonly DomainEvent[]): void {
+  for (const { key: orderId, type, payload } of events) {
+    log.info({ requestId: (payload as { requestId?: string }).requestId, orderId }, type);
+  }
 }

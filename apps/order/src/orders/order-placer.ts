@@ -8,6 +8,7 @@ import {
   refuse,
 } from '@railseat/contracts';
 import { readSettings, setting, Unavailable } from '@railseat/runtime';
+import { Counter } from 'prom-client';
 import { TicketService } from '../ticket-service/ticket-service';
 import { Documents } from './documents';
 import type { Passenger } from './order';
@@ -20,6 +21,12 @@ import type { OrderRequest } from './order.requests';
 /** Each attempt before the last was a failure that took many seconds to clear up. */
 const MAX_ATTEMPTS = 50;
 const MAX_DEADLINE_SECONDS = 86_400;
+
+const outcomes = new Counter({
+  name: 'railseat_orders_total',
+  help: 'Tries to order, by how they ended',
+  labelNames: ['outcome'],
+});
 
 /** A request whose documents are hashed and masked. It survives JSON. */
 export interface PreparedOrder {
@@ -43,7 +50,12 @@ export class OrderPlacer {
     private readonly documents: Documents,
   ) {}
 
-  prepare(customerId: string, key: string, request: OrderRequest): PreparedOrder {
+  prepare(
+    customerId: string,
+    key: string,
+    request: OrderRequest,
+    requestId: string,
+  ): PreparedOrder {
     const { runId, fromStop, toStop, expectedTotal, allowSeatChanges } = request;
     const { passengers, riders } = this.documents.partyOf(request.passengers);
     const terms = [expectedTotal?.amount, expectedTotal?.currency, allowSeatChanges ?? false];
@@ -54,6 +66,7 @@ export class OrderPlacer {
       toStop,
       customerId,
       fingerprint,
+      requestId,
       passengers: riders,
       expectedTotal,
       allowSeatChanges,
@@ -62,6 +75,22 @@ export class OrderPlacer {
   }
 
   async place(prepared: PreparedOrder): Promise<Placement> {
+    try {
+      const placement = await this.tryToPlace(prepared);
+      const outcome = isRefusal(placement)
+        ? placement.refused
+        : placement.replayed
+          ? 'replayed'
+          : 'created';
+      outcomes.inc({ outcome });
+      return placement;
+    } catch (error) {
+      outcomes.inc({ outcome: error instanceof Unavailable ? 'unavailable' : 'internal' });
+      throw error;
+    }
+  }
+
+  private async tryToPlace(prepared: PreparedOrder): Promise<Placement> {
     for (;;) {
       const found = await this.lookUp(prepared);
       if (typeof found !== 'string') return found;

@@ -5,7 +5,7 @@ import { Batcher, Clock } from '@railseat/runtime';
 import { insertPayments, updatePayments, writeRefunds } from '../payments/payment-rows';
 import type { Order, OrderContents, Passenger } from './order';
 import { OrderEdit } from './order-edit';
-import { creationEvents } from './order-events';
+import { creationEvents, logEvents } from './order-events';
 import {
   ABANDONED,
   insertOrders,
@@ -98,36 +98,37 @@ export class OrderStore {
     return orders.map((order) => fresh.get(order.id) === order);
   }
 
-  private commitNew(orders: readonly Order[]): Promise<void> {
+  private async commitNew(orders: readonly Order[]): Promise<void> {
     const nowMs = this.clock.now();
-    return this.database.transaction(async (session) => {
+    const events = orders.flatMap(creationEvents);
+    await this.database.transaction(async (session) => {
       await insertOrders(session, orders, nowMs);
-      await appendEvents(session, orders.flatMap(creationEvents), nowMs);
+      await appendEvents(session, events, nowMs);
     });
+    logEvents(events);
   }
 
-  private editAll(requests: readonly EditRequest[]): Promise<(Edited<unknown> | undefined)[]> {
-    return this.database.transaction(async (session) => {
-      const stored = await readOrders(
-        session,
-        requests.map((request) => request.id),
-        'FOR UPDATE',
-      );
+  private async editAll(
+    requests: readonly EditRequest[],
+  ): Promise<(Edited<unknown> | undefined)[]> {
+    const ids = requests.map((request) => request.id);
+    const committed = await this.database.transaction(async (session) => {
+      const stored = await readOrders(session, ids, 'FOR UPDATE');
       const nowMs = this.clock.now();
       const edits = new Map<string, OrderEdit>();
-      for (const [id, order] of stored)
+      for (const [id, order] of stored) {
         if (order !== ABANDONED) edits.set(id, new OrderEdit(order, nowMs));
+      }
       const results = requests.map(({ id, change }) => {
         const edit = edits.get(id);
         return edit && { order: edit.order, result: change(edit) };
       });
-      await save(
-        session,
-        [...edits.values()].filter((edit) => edit.changed),
-        nowMs,
-      );
-      return results;
+      const changed = [...edits.values()].filter((edit) => edit.changed);
+      await save(session, changed, nowMs);
+      return { results, changed };
     });
+    logEvents(committed.changed.flatMap((edit) => edit.events));
+    return committed.results;
   }
 }
 

@@ -18,6 +18,7 @@ import {
   markingReplay,
   openApiSchemaOf,
 } from '@railseat/http';
+import { REQUEST_ID_HEADER, requestIdOf } from '@railseat/runtime';
 import type { FastifyReply } from 'fastify';
 import { OrderQueue } from '../queue/order-queue';
 import { OrderDesk } from './order-desk';
@@ -46,7 +47,9 @@ export class OrdersController {
     @Body() request: OrderRequest,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<OrderView | QueuedOrderView | Refusal> {
-    const order = this.placer.prepare(caller.id, key, request);
+    const requestId = requestIdOf(reply.request.headers[REQUEST_ID_HEADER]);
+    void reply.header(REQUEST_ID_HEADER, requestId);
+    const order = this.placer.prepare(caller.id, key, request, requestId);
     if (!RESPOND_ASYNC.test(String(reply.request.headers.prefer ?? ''))) {
       return markingReplay(reply, await this.placer.place(order));
     }

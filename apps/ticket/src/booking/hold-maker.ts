@@ -69,6 +69,7 @@ export class HoldMaker {
     const terms = {
       customerId,
       fingerprint,
+      requestId: request.requestId,
       currency: run.currency,
       expiresAtMs: replaces
         ? Math.min(expiresAtMs, payableUntilMs(ledger, this.policy, replaces))

@@ -7,7 +7,7 @@ import {
   type Refusal,
 } from '@railseat/contracts';
 import { Database } from '@railseat/mysql';
-import { Batcher, Clock, groupBy, ifUnavailable } from '@railseat/runtime';
+import { Batcher, Clock, groupBy, ifUnavailable, log } from '@railseat/runtime';
 import type { Timetable } from '@railseat/timetable';
 import { HoldMaker } from '../booking/hold-maker';
 import { HolderRules } from '../booking/holder-rules';
@@ -134,6 +134,10 @@ export class HoldSeller {
       );
       return new Map(inTurn.map((bid) => [bid.request, this.decide(ledger, bid, behindRunIds)]));
     });
+    for (const [{ requestId, id, runId, dryRun }, outcome] of outcomes) {
+      if (!isRefusal(outcome) && !dryRun)
+        log.info({ requestId, holdId: id, runId }, 'Seats are held');
+    }
     if (behindRunIds.size > 0) {
       await this.cache.distrust([...behindRunIds]).catch(ifUnavailable(undefined));
     }

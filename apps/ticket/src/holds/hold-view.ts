@@ -15,6 +15,7 @@ export function viewOf(hold: Hold, timetable: Timetable): HoldView {
     kind,
     version,
     fingerprint: terms.fingerprint,
+    requestId: terms.requestId,
     change: terms.change,
     status,
     createdAt: format(hold.createdAtMs),

@@ -32,6 +32,7 @@ interface SeatName {
 export interface HoldTerms {
   readonly customerId: string;
   readonly fingerprint: string;
+  readonly requestId?: string;
   readonly currency: string;
   expiresAtMs: number;
   allocations: readonly Allocation[];

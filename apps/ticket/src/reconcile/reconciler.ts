@@ -9,7 +9,7 @@ import {
 } from '@railseat/kafka';
 import { databaseNameOf } from '@railseat/mysql';
 import { log, registerHealthCheck, Unavailable, withDeadline } from '@railseat/runtime';
-import { Counter } from 'prom-client';
+import { Counter, Gauge } from 'prom-client';
 import { SeatCache } from '../seat-cache/seat-cache';
 import { foldPageChanges } from './page-changes';
 
@@ -42,6 +42,12 @@ export class Reconciler implements OnApplicationBootstrap, OnModuleDestroy {
       this.consumer.isJoined ? Promise.resolve() : Promise.reject(new Unavailable('Kafka'));
     registerHealthCheck({ name: 'kafka', essential: false, probe });
     this.consumer.start();
+    const lag: Gauge = new Gauge({
+      name: 'railseat_reconciler_lag_events',
+      help: 'Change events that are in Kafka and not yet in Redis',
+      collect: async () =>
+        lag.set((this.consumer.isJoined ? (await this.status()).lagEvents : null) ?? NaN),
+    });
   }
 
   onModuleDestroy(): Promise<void> {

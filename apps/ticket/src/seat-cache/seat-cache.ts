@@ -11,6 +11,11 @@ const cacheReads = new Counter({
   labelNames: ['source'],
 });
 
+const cacheRepairs = new Counter({
+  name: 'railseat_seat_cache_repairs_total',
+  help: 'Cached runs that differed from MySQL when they were compared with it',
+});
+
 export interface Reading {
   /** By run. A run that has sold nothing may have no entry. */
   readonly pages: Map<string, readonly SeatPage[]>;
@@ -68,6 +73,7 @@ export class SeatCache {
     const checkedAtMs = Date.now();
     const runIds = seen.map((run) => run.runId);
     const stored = await this.readStored(runIds);
+    cacheRepairs.inc(seen.filter((run) => hasDrifted(run, stored.get(run.runId) ?? [])).length);
     await this.redis.load(seen, stored, checkedAtMs).catch(ifUnavailable(undefined));
     return stored;
   }
@@ -103,4 +109,12 @@ export class SeatCache {
     // Either way, since the check may have been stamped by a host whose clock is ahead.
     return Math.abs(Date.now() - checkedAtMs) < this.trustMs;
   }
+}
+
+/** A commit that is on its way to Redis counts too, so a busy system has the odd one. */
+function hasDrifted({ checkedAtMs, pages }: CachedRun, stored: readonly SeatPage[]): boolean {
+  if (checkedAtMs === undefined) return false;
+  const isCached = ({ page, masks }: SeatPage): boolean =>
+    pages.some((cached) => cached.page === page && cached.masks.equals(masks));
+  return pages.length !== stored.length || !stored.every(isCached);
 }

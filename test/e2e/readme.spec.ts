@@ -1,0 +1,57 @@
+import { PROBLEMS } from '@railseat/contracts';
+import { execa } from 'execa';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { loadPolicy } from '../../apps/ticket/src/policy/policy';
+import { startStack, tempFolder } from '../support';
+
+const ROOT = join(__dirname, '../..');
+const READMES = ['README.md', 'README.zh.md'];
+const PAGES = [...READMES, ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter(
+  (name) => name.endsWith('.md'),
+);
+
+const read = (page: string) => readFileSync(join(ROOT, page), 'utf8');
+const blocksOf = (page: string, language: string) =>
+  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, 'gms'))].map(
+    ([, text]) => text!,
+  );
+
+it("sells a ticket by the README's example", async () => {
+  const stack = await startStack({ copies: { relay: 0 }, servers: ['mysql', 'redis'] });
+  await stack.cli(['sample']);
+  const script = blocksOf('README.md', 'bash')
+    .join('\n')
+    .replaceAll('http://127.0.0.1:3001', stack.info.ticketUrl)
+    .replaceAll('http://127.0.0.1:3002', stack.info.orderUrl)
+    .replaceAll('npx railseat', '"$BIN" --dir "$DIR"');
+  const env = { BIN: join(ROOT, 'bin/railseat.js'), DIR: stack.dir };
+  const { stdout } = await execa('bash', ['-eu', '-c', script], { cwd: tempFolder(), env });
+  expect(JSON.parse(stdout)).toMatchObject({
+    status: 'pending',
+    total: { amount: 53300 },
+    tickets: [{ train: 'G35' }],
+  });
+});
+
+it.each(PAGES)('%s names only scripts and files that exist', (page) => {
+  const { scripts } = JSON.parse(read('package.json'));
+  const named = [...read(page).matchAll(/npm (?:run ([\w:]+)|(start|test))/g)].map(
+    ([, run, own]) => (run ?? own)!,
+  );
+  expect(named.filter((name) => !(name in scripts))).toEqual([]);
+  const links = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, path]) => path!);
+  expect(links.filter((path) => !existsSync(join(ROOT, dirname(page), path)))).toEqual([]);
+});
+
+it('documents the default policy and every problem code', () => {
+  expect(JSON.parse(blocksOf('docs/booking-rules.md', 'json')[0]!)).toEqual(loadPolicy({}));
+  const listed = [...read('docs/http.md').matchAll(/^\| (\d{3}) +\| `([\w-]+)`/gm)].map(
+    ([, status, code]) => `${status} ${code}`,
+  );
+  expect(listed.sort()).toEqual(
+    Object.entries(PROBLEMS)
+      .map(([code, { status }]) => `${status} ${code}`)
+      .sort(),
+  );
+});
