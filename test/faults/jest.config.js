@@ -10,4 +10,6 @@ module.exports = {
   testMatch: ['<rootDir>/test/faults/*.check.ts'],
   testTimeout: 600_000,
   verbose: true,
+  // A fault that fails half-way may leave a Kafka client retrying.
+  forceExit: true,
 };
