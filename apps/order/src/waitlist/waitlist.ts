@@ -40,7 +40,8 @@ export class Waitlist {
       ]);
     }
     const { passengers, riders } = this.documents.partyOf(request.passengers);
-    const choices = [{}, ...(request.alternatives ?? [])].map((choice: AlternativeRequest) => ({
+    const wanted: AlternativeRequest[] = [{}, ...(request.alternatives ?? [])];
+    const choices = wanted.map((choice) => ({
       runId: choice.runId ?? request.runId,
       fromStop: choice.fromStop ?? request.fromStop,
       toStop: choice.toStop ?? request.toStop,
