@@ -31,7 +31,7 @@ const everyProject = {
 
 module.exports = {
   testTimeout: 120_000,
-  maxWorkers: 1,
+  maxWorkers: 2,
   projects: [
     { ...everyProject, displayName: 'unit', testMatch: ['<rootDir>/{apps,libs}/**/*.spec.ts'] },
     {

@@ -4,6 +4,7 @@ const { projects, ...shared } = require('../../jest.config');
 // The long run takes minutes and judges by the clock, so `npm test` leaves it out.
 module.exports = {
   ...shared,
+  maxWorkers: 1,
   ...projects.find(({ displayName }) => displayName === 'servers'),
   displayName: 'faults',
   rootDir: join(__dirname, '../..'),

@@ -1,13 +1,7 @@
 import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
 import { type FieldError, invalid, isRefusal, type Refusal } from '@railseat/contracts';
-import { getMetadataStorage, validateSync } from 'class-validator';
-import { nestedTypeOf } from './fields';
+import { fieldsOf } from './declared-fields';
 import { RefusalException } from './problems';
-
-interface Field {
-  readonly nested: Type<object> | undefined;
-  readonly declaredAs: unknown;
-}
 
 type Plain = Record<string, unknown>;
 
@@ -48,17 +42,19 @@ function build(type: Type<object>, input: unknown, pointer: string, errors: Fiel
     if (fields.has(name)) request[name] = value;
     else errors.push({ pointer: `${pointer}/${escaped(name)}`, detail: 'is not a known field' });
   }
-  const faults = validateSync(request);
-  for (const { property, value, constraints = {} } of faults) {
-    const detail = value === undefined ? 'is required' : Object.values(constraints).join(', ');
-    errors.push({ pointer: `${pointer}/${property}`, detail });
-  }
-  for (const [name, { nested }] of fields) {
+  for (const [name, { nested, faultOf }] of fields) {
     const value = request[name];
-    if (!nested || value === undefined || faults.some((fault) => fault.property === name)) continue;
-    request[name] = Array.isArray(value)
-      ? value.map((item, index) => build(nested, item, `${pointer}/${name}/${index}`, errors))
-      : build(nested, value, `${pointer}/${name}`, errors);
+    const fault = faultOf(request, value);
+    if (fault !== undefined) {
+      errors.push({
+        pointer: `${pointer}/${name}`,
+        detail: value === undefined ? 'is required' : fault,
+      });
+    } else if (nested && value !== undefined) {
+      request[name] = Array.isArray(value)
+        ? value.map((item, index) => build(nested, item, `${pointer}/${name}/${index}`, errors))
+        : build(nested, value, `${pointer}/${name}`, errors);
+    }
   }
   return request;
 }
@@ -74,27 +70,6 @@ function fromQuery(type: Type<object>, query: Plain): Plain {
     typed[name] = isInteger ? Number(text) : isFlag ? text === 'true' : text;
   }
   return typed;
-}
-
-const fieldsByType = new Map<Type<object>, ReadonlyMap<string, Field>>();
-
-function fieldsOf(type: Type<object>): ReadonlyMap<string, Field> {
-  const known = fieldsByType.get(type);
-  if (known) return known;
-  const fields = new Map<string, Field>();
-  for (const { propertyName } of getMetadataStorage().getTargetValidationMetadatas(
-    type,
-    '',
-    true,
-    false,
-  )) {
-    fields.set(propertyName, {
-      nested: nestedTypeOf(type, propertyName),
-      declaredAs: Reflect.getMetadata('design:type', type.prototype as object, propertyName),
-    });
-  }
-  fieldsByType.set(type, fields);
-  return fields;
 }
 
 function escaped(name: string): string {

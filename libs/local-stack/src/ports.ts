@@ -7,8 +7,11 @@ import { readJson, writePrivateJson } from './stack-file';
 
 // Below the range that outgoing connections draw from, so that none takes a stopped part's port.
 const FIRST_FREE_PORT = 10_000;
-const LAST_FREE_PORT = 32_000;
-const CANDIDATES = 20;
+const BLOCK_SIZE = 100;
+const BLOCKS = 220;
+// A port is free only until it is bound, seconds later, so stacks that start together keep apart.
+const OWN_BLOCK = FIRST_FREE_PORT + (process.pid % BLOCKS) * BLOCK_SIZE;
+const CANDIDATES = 40;
 const MAX_PORT = 65_535;
 
 /** The ports that clients expect, and the settings that move them. */
@@ -36,9 +39,7 @@ export async function assignPorts(
   for (const name of names) {
     const usual = USUAL_PORTS[name];
     if (!usualPortSettings || !usual) {
-      const random = Array.from({ length: CANDIDATES }, () =>
-        randomInt(FIRST_FREE_PORT, LAST_FREE_PORT),
-      );
+      const random = Array.from({ length: CANDIDATES }, () => OWN_BLOCK + randomInt(BLOCK_SIZE));
       const candidates = saved[name] ? [saved[name], ...random] : random;
       ports.set(name, await getPort({ host: LOOPBACK, port: candidates }));
       continue;

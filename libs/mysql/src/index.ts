@@ -4,6 +4,7 @@ export * from './database';
 export * from './database.module';
 export * from './datetime';
 export * from './errors';
+export * from './json';
 export * from './outbox';
 export * from './server-options';
 export * from './session';

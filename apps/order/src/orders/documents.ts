@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Rider } from '@railseat/contracts';
 import { readSettings, setting } from '@railseat/runtime';
-import { createHmac, createSecretKey } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Passenger } from './order';
 import type { PassengerRequest } from './order.requests';
 
@@ -12,10 +12,7 @@ const MAX_SHOWN_SHARE = 1 / 4;
 /** Turns an identity document's number into the two forms that may be kept. */
 @Injectable()
 export class Documents {
-  private readonly key = createSecretKey(
-    readSettings({ documentSecret: setting.secret() }).documentSecret,
-    'utf8',
-  );
+  private readonly secret = readSettings({ documentSecret: setting.secret() }).documentSecret;
 
   /** The people of a request: as an order keeps them, and as `ticket` may know them. */
   partyOf(requests: readonly PassengerRequest[]): { passengers: Passenger[]; riders: Rider[] } {
@@ -34,7 +31,8 @@ export class Documents {
       .normalize('NFKC')
       .replace(/[\s\p{Cf}]/gu, '')
       .toUpperCase();
-    const digest = createHmac('sha256', this.key).update(plain).digest('base64url');
+    // SHA-3 is keyed by a prefix alone, as it has no length extension, and needs no HMAC object.
+    const digest = hash('sha3-256', `${this.secret}\0${plain}`, 'base64url');
     const hidden = plain.length - Math.min(MAX_SHOWN, Math.floor(plain.length * MAX_SHOWN_SHARE));
     return {
       documentHash: digest.slice(0, HASH_LENGTH),
