@@ -1,4 +1,3 @@
-import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import getPort, { clearLockedPorts } from 'get-port';
 import { LOOPBACK } from './servers/server';
@@ -11,7 +10,6 @@ const BLOCK_SIZE = 100;
 const BLOCKS = 220;
 // A port is free only until it is bound, seconds later, so stacks that start together keep apart.
 const OWN_BLOCK = FIRST_FREE_PORT + (process.pid % BLOCKS) * BLOCK_SIZE;
-const CANDIDATES = 40;
 const MAX_PORT = 65_535;
 
 /** The ports that clients expect, and the settings that move them. */
@@ -23,6 +21,14 @@ const USUAL_PORTS: Readonly<Record<string, { setting: string; port: number }>> =
 };
 
 export type PortOf = (name: string) => number;
+
+let handedOut = 0;
+
+/** Goes round the block, so that a port that is handed out and not yet bound is not offered again. */
+function* candidatesFor(saved: number | undefined): Generator<number> {
+  if (saved) yield saved;
+  for (let tried = 0; tried < BLOCK_SIZE; tried++) yield OWN_BLOCK + (handedOut++ % BLOCK_SIZE);
+}
 
 /** Gives each name a port: its usual one, else the one it had last time, else any that is free. */
 export async function assignPorts(
@@ -39,8 +45,7 @@ export async function assignPorts(
   for (const name of names) {
     const usual = USUAL_PORTS[name];
     if (!usualPortSettings || !usual) {
-      const random = Array.from({ length: CANDIDATES }, () => OWN_BLOCK + randomInt(BLOCK_SIZE));
-      const candidates = saved[name] ? [saved[name], ...random] : random;
+      const candidates = candidatesFor(saved[name]);
       ports.set(name, await getPort({ host: LOOPBACK, port: candidates }));
       continue;
     }
