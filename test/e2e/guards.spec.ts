@@ -184,6 +184,7 @@ it('describes its routes in OpenAPI', async () => {
   const { paths, components } = (await stack.order.get('/openapi.json')).body;
   expect(paths['/v1/orders'].post.parameters).toMatchObject([
     { name: 'Idempotency-Key', required: true },
+    { name: 'Prefer', required: false },
   ]);
   expect(components.schemas.OrderRequest.properties.passengers.maxItems).toBe(9);
   expect((await stack.ticket.get('/openapi.json')).body.paths).toHaveProperty(['/v1/availability']);

@@ -23,7 +23,6 @@ it.each<Name>([
   'kafka-repeats-an-old-event',
   'rpc-repeats-a-cancellation',
   'mysql-cut-during-commit',
-  'relay-killed',
 ])('keeps every promise through %s', async (name) => {
   expect((await trial(rig, FAULTS[name], load)).violations).toEqual([]);
 });

@@ -9,5 +9,6 @@ export * from './openapi';
 export * from './problems';
 export * from './serve';
 export * from './service.module';
+export * from './shortcut';
 export * from './tokens';
 export * from './validation';

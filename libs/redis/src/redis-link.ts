@@ -30,7 +30,11 @@ export class RedisLink implements OnModuleInit, OnApplicationShutdown {
       log.warn({ err: 'error' in reason ? reason.error : undefined }, 'Working without Redis');
     });
     this.breaker.onReset(() => log.info('Redis is back'));
-    registerHealthCheck({ name: 'redis', essential: false, probe: () => this.client.ping() });
+    registerHealthCheck({
+      name: 'redis',
+      essential: false,
+      probe: () => this.use((client) => client.ping()),
+    });
   }
 
   async onModuleInit(): Promise<void> {

@@ -34,3 +34,21 @@ it('refuses what does not fit its queue, and what has waited too long', async ()
   expect(await doubler({ maxQueue: 1 }).submit(1, 2)).toEqual([2, expect.any(Unavailable)]);
   expect(await doubler({ maxWaitMs: -1 }).submit(1)).toEqual([expect.any(Unavailable)]);
 });
+
+it('keeps as many batches in flight as it may, and no more', async () => {
+  const finishers: (() => void)[] = [];
+  const run = (items: number[]) =>
+    new Promise<number[]>((resolve) => finishers.push(() => resolve(items)));
+  const batcher = new Batcher({ name: 'test', run, maxBatch: 1, maxInFlight: 2 });
+  const results = Promise.all([1, 2, 3].map((item) => batcher.submit(item)));
+  const startedAfterSomeTurns = async () => {
+    for (let turn = 0; turn < 5; turn++) await new Promise(setImmediate);
+    return finishers.length;
+  };
+
+  expect(await startedAfterSomeTurns()).toBe(2);
+  finishers[1]!();
+  expect(await startedAfterSomeTurns()).toBe(3);
+  for (const finish of finishers) finish();
+  expect(await results).toEqual([1, 2, 3]);
+});

@@ -6,6 +6,7 @@ export interface BatcherOptions<Item, Result> {
   /** Gives one result per item, in order. It must be safe to run again after it throws. */
   readonly run: (items: Item[]) => Promise<Result[]>;
   readonly maxBatch?: number;
+  readonly maxInFlight?: number;
   readonly maxQueue?: number;
   readonly maxWaitMs?: number;
 }
@@ -17,7 +18,7 @@ interface Waiter<Item, Result> {
   readonly reject: (error: unknown) => void;
 }
 
-const DEFAULT_LIMITS = { maxBatch: 500, maxQueue: 10_000, maxWaitMs: 5000 };
+const DEFAULT_LIMITS = { maxBatch: 500, maxInFlight: 1, maxQueue: 10_000, maxWaitMs: 5000 };
 
 const batchSizes = new Histogram({
   name: 'railseat_batch_size',
@@ -26,11 +27,12 @@ const batchSizes = new Histogram({
   buckets: [1, 4, 16, 64, 256, 1024],
 });
 
-/** Runs one batch at a time, while arrivals gather for the next. An idle batcher adds no wait. */
+/** While a batch is in flight, arrivals gather for the next. An idle batcher adds no wait. */
 export class Batcher<Item, Result> {
   private readonly options: Required<BatcherOptions<Item, Result>>;
   private readonly queue: Waiter<Item, Result>[] = [];
-  private busy = false;
+  private inFlight = 0;
+  private isScheduled = false;
 
   constructor(options: BatcherOptions<Item, Result>) {
     this.options = { ...DEFAULT_LIMITS, ...options };
@@ -38,27 +40,31 @@ export class Batcher<Item, Result> {
 
   submit(item: Item): Promise<Result> {
     if (this.queue.length >= this.options.maxQueue) return Promise.reject(this.overloaded());
-    if (!this.busy) this.schedule();
     return new Promise((resolve, reject) => {
       this.queue.push({ item, queuedAtMs: performance.now(), resolve, reject });
+      this.schedule();
     });
   }
 
   /** Starts after the current round of I/O, so that what arrives together is batched together. */
   private schedule(): void {
-    this.busy = true;
+    const isFull = this.inFlight >= this.options.maxInFlight;
+    if (this.isScheduled || isFull || this.queue.length === 0) return;
+    this.isScheduled = true;
     setImmediate(() => void this.runNext());
   }
 
   private async runNext(): Promise<void> {
+    this.isScheduled = false;
     this.refuseOverdue();
     const batch = this.queue.splice(0, this.options.maxBatch);
-    if (batch.length > 0) {
-      batchSizes.observe({ step: this.options.name }, batch.length);
-      await this.settle(batch);
-    }
-    this.busy = false;
-    if (this.queue.length > 0) this.schedule();
+    if (batch.length === 0) return;
+    batchSizes.observe({ step: this.options.name }, batch.length);
+    this.inFlight++;
+    this.schedule();
+    await this.settle(batch);
+    this.inFlight--;
+    this.schedule();
   }
 
   private refuseOverdue(): void {

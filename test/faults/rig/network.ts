@@ -139,7 +139,7 @@ export class Network {
     for (const listener of this.listeners) listener(link, request);
     for (const trap of this.traps) {
       if (trap.caught || trap.route !== link.route || !trap.owner.test(link.owner)) continue;
-      const text = request.toString('latin1');
+      const text = textOf(request);
       if (text.includes('START TRANSACTION')) trap.primed.delete(link);
       if (trap.after?.test(text) ?? true) trap.primed.add(link);
       if (!trap.primed.has(link) || !trap.request.test(text)) continue;
@@ -149,4 +149,10 @@ export class Network {
       else link.losesReply = () => true;
     }
   }
+}
+
+/** With SQL's hex literals spelt out, since that is how JSON is sent. */
+function textOf(request: Buffer) {
+  const spelt = (_: string, hex: string) => `'${Buffer.from(hex, 'hex').toString('latin1')}'`;
+  return request.toString('latin1').replace(/X'([\da-f]+)'/g, spelt);
 }

@@ -8,6 +8,7 @@ import type {
   TicketReply,
   TicketRequest,
 } from '@railseat/contracts';
+import { HOLDS_PER_BATCH } from '@railseat/contracts';
 import { RpcClient } from '@railseat/rpc';
 import { Batcher, readSettings, registerHealthCheck, setting } from '@railseat/runtime';
 import { crc32 } from 'node:zlib';
@@ -17,6 +18,9 @@ interface Lane {
   readonly holds: Batcher<HoldRequest, HoldView | Refusal>;
   readonly decisions: Batcher<HoldDecision, HoldView | Refusal>;
 }
+
+/** With more than one, `ticket` has its next batch while this process is busy. */
+const HOLD_CALLS_IN_FLIGHT = 2;
 
 const address = z.string().regex(/^(\[[\da-f:]+\]|[\w.-]+):\d{1,5}$/i, 'must be host:port');
 
@@ -37,6 +41,8 @@ export class TicketService implements OnApplicationShutdown {
     this.lanes = this.clients.map((_, copy) => ({
       holds: new Batcher({
         name: 'hold calls',
+        maxBatch: HOLDS_PER_BATCH,
+        maxInFlight: HOLD_CALLS_IN_FLIGHT,
         run: (items) => this.call('holds.create', items, copy),
       }),
       decisions: new Batcher({

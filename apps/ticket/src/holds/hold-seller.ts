@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   type HoldRequest,
+  HOLDS_PER_BATCH,
   type HoldView,
   isRefusal,
   KEY_REUSED,
@@ -34,6 +35,7 @@ export class HoldSeller {
   private readonly soldOut = new SoldOutRuns();
   private readonly batcher = new Batcher({
     name: 'holds',
+    maxBatch: HOLDS_PER_BATCH,
     run: (requests: HoldRequest[]) => this.sellBatch(requests),
   });
 
@@ -157,7 +159,8 @@ export class HoldSeller {
   private decide(ledger: Ledger, bid: Bid, behindRunIds: Set<string>): Outcome {
     const { request, claimed } = bid;
     if (claimed) ledger.settleClaim(request.runId, request.id);
-    const existing = ledger.hold(request.id);
+    // A rival with this id on another run shows only among the holder's holds, which are read last.
+    const existing = ledger.glance(request.id);
     if (existing) return repeatOf(existing, request, ledger.timetable);
 
     const run = this.rules.admit(request, ledger.timetable, ledger.nowMs);

@@ -10,7 +10,7 @@ export class CreateOperatorActions1798000005000 implements MigrationInterface {
         train varchar(64) NOT NULL,
         record mediumtext NOT NULL,
         tickets longtext NOT NULL,
-        UNIQUE KEY by_id (id, run_id),
+        UNIQUE KEY by_id_and_run (id, run_id),
         KEY by_run (run_id),
         KEY by_train (train)
       )`);

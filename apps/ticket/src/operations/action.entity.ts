@@ -2,7 +2,7 @@ import { Column, Entity, Index, PrimaryGeneratedColumn } from 'typeorm';
 
 /** What one action of the operator did to one run. It commits with the change itself. */
 @Entity('operator_actions')
-@Index('by_id', ['id', 'runId'], { unique: true })
+@Index('by_id_and_run', ['id', 'runId'], { unique: true })
 export class ActionEntity {
   @PrimaryGeneratedColumn({ type: 'bigint', unsigned: true })
   seq!: number;

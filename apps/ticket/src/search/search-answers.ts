@@ -1,13 +1,14 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { isRefusal, type Refusal } from '@railseat/contracts';
-import { refusalOf, sendProblem, validatedQuery } from '@railseat/http';
+import { addShortcut, RateLimits, refusalOf, sendProblem, validatedQuery } from '@railseat/http';
 import { Clock } from '@railseat/runtime';
 import type { Timetable } from '@railseat/timetable';
-import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
+import type { Server } from 'node:http';
 import { TimetableStore } from '../timetable/timetable-store';
-import type { Listing } from './listing';
+import { Listing } from './listing';
 import { ReadyAnswer } from './ready-answer';
 import { AvailabilityQuery } from './search.requests';
 import { type SearchKey, searchKeyOf, Traffic } from './traffic';
@@ -28,7 +29,7 @@ interface Kept {
   readonly second: number;
 }
 
-/** Answers `GET /v1/availability`. A repeated URL is answered before it reaches Nest. */
+/** Answers `GET /v1/availability`. A repeated URL is answered before it reaches Fastify. */
 @Injectable()
 export class SearchAnswers implements OnModuleInit {
   private readonly kept = new LRUCache<string, Kept>({
@@ -43,18 +44,21 @@ export class SearchAnswers implements OnModuleInit {
     private readonly traffic: Traffic,
     private readonly timetables: TimetableStore,
     private readonly clock: Clock,
+    private readonly limits: RateLimits,
     private readonly http: HttpAdapterHost,
   ) {}
 
   onModuleInit(): void {
-    // After every `onRequest` hook, so that rate limits apply.
-    this.http.httpAdapter
-      .getInstance<FastifyInstance>()
-      .addHook('preParsing', ({ method, url }, reply, _, next) => {
-        const kept = method === 'GET' && url.startsWith(PATH) ? this.find(url) : undefined;
-        if (kept) void send(reply, this.relist(url, kept));
-        else next();
-      });
+    addShortcut(this.http.httpAdapter.getHttpServer() as Server, (request, response, route) => {
+      const { method, url = '' } = request;
+      const kept = method === 'GET' && url.startsWith(PATH) ? this.find(url) : undefined;
+      const listing = kept && (this.limits.checkAddress(request) ?? this.relist(url, kept));
+      // Refusals and failures are worded on the usual way, where they come up again.
+      if (!(listing instanceof Listing)) return route();
+      const answer = listing.answer();
+      if (answer instanceof ReadyAnswer) answer.writeTo(response);
+      else answer.then((ready) => ready.writeTo(response), route);
+    });
   }
 
   serve(request: FastifyRequest, reply: FastifyReply): Promise<void> | undefined {

@@ -28,7 +28,7 @@ export const searchHot: Scenario = async (bench) => {
     prepare: () => () => searchRequest(random.pick(pairs).query),
     background: {
       kind: 'orders',
-      connections: 32,
+      connections: 128,
       perSecond: ORDERS_PER_SECOND,
       prepare: () => order,
     },
