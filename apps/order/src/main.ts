@@ -1,11 +1,13 @@
 import { serve } from '@railseat/http';
-import { readSettings, runMain, setting } from '@railseat/runtime';
+import { limitHeapGrowth, readSettings, runMain, setting } from '@railseat/runtime';
 import { serveAsyncApi } from './commands/asyncapi';
 import { CommandServer } from './commands/command-server';
 import { allowConsoleOrigins } from './console-cors';
 import { OrderModule } from './order.module';
 
 runMain(() => {
+  // Little is live, and requests that wait for a commit leave much old garbage.
+  limitHeapGrowth(200);
   const { orderPort } = readSettings({ orderPort: setting.port().default(3002) });
   return serve(OrderModule, {
     title: 'railseat order',

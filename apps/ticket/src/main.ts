@@ -1,9 +1,11 @@
 import { serve } from '@railseat/http';
 import { rpcServerOptions } from '@railseat/rpc';
-import { readSettings, runMain, setting } from '@railseat/runtime';
+import { limitHeapGrowth, readSettings, runMain, setting } from '@railseat/runtime';
 import { TicketModule } from './ticket.module';
 
 runMain(() => {
+  // It keeps the whole timetable, and little of its garbage grows old.
+  limitHeapGrowth(60);
   const { ticketPort } = readSettings({ ticketPort: setting.port().default(3001) });
   return serve(TicketModule, {
     title: 'railseat ticket',

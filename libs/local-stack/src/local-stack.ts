@@ -12,7 +12,14 @@ import { findServers, SERVERS, type ServerName } from './servers';
 import { mysqlUrl } from './servers/mysql';
 import { redisUrl } from './servers/redis';
 import { LOOPBACK } from './servers/server';
-import { answersReady, copyNames, serviceEntry, SERVICES, type ServiceName } from './services';
+import {
+  NODE_FLAGS,
+  answersReady,
+  copyNames,
+  serviceEntry,
+  SERVICES,
+  type ServiceName,
+} from './services';
 import { settingsPath, stackFilePath, writePrivateJson, type StackFile } from './stack-file';
 
 const FIRST_REVIVAL_DELAY_MS = 1000;
@@ -204,7 +211,7 @@ export class LocalStack {
   private async startServices(): Promise<void> {
     for (const service of SERVICES) {
       for (const name of this.copiesOf(service)) {
-        const args = [serviceEntry(service, 'main')];
+        const args = [...NODE_FLAGS[service], serviceEntry(service, 'main')];
         const command = { file: process.execPath, args, env: this.envOf(service, name) };
         this.services.push(this.newPart(name, command, () => answersReady(this.urlOf(name))));
       }

@@ -3,6 +3,7 @@ export * from './clock';
 export * from './deadline';
 export * from './group-by';
 export * from './health';
+export * from './heap';
 export * from './log';
 export * from './loop';
 export * from './request-id';

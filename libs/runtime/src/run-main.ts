@@ -4,8 +4,6 @@ import { SettingsError } from './settings';
 
 /** Runs a process's entry point, and exits with the reason if it fails. */
 export function runMain(main: () => Promise<unknown>): void {
-  // On a host with much memory V8 lets the heap reach four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=60');
   // A young collection is too short to be worth waking threads for, on cores that are all busy.
   setFlagsFromString('--no-parallel-scavenge');
   Promise.resolve()
