@@ -54,7 +54,10 @@ export class SearchAnswers implements OnModuleInit {
       const kept = method === 'GET' && url.startsWith(PATH) ? this.find(url) : undefined;
       const listing = kept && (this.limits.checkAddress(request) ?? this.relist(url, kept));
       // Refusals and failures are worded on the usual way, where they come up again.
-      if (!(listing instanceof Listing)) return route();
+      if (!(listing instanceof Listing)) {
+        route();
+        return;
+      }
       const answer = listing.answer();
       if (answer instanceof ReadyAnswer) answer.writeTo(response);
       else answer.then((ready) => ready.writeTo(response), route);
