@@ -3,7 +3,7 @@ const { projects, ...shared } = require('../jest.config');
 
 const servers = projects.find(({ displayName }) => displayName === 'servers');
 
-// The checks that `npm test` leaves out: they need a browser, a registry or other people's timetables.
+// The checks that `npm test` leaves out: they are slow, or need a browser, a registry or other people's timetables.
 module.exports = {
   ...shared,
   ...servers,

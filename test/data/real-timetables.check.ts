@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ADMIN, startStack, tempFolder, type TestStack } from '../support';
+import { ADMIN, startWithoutKafka, tempFolder, type TestStack } from '../support';
 
 if (!process.env.TIMETABLES_DIR) {
   throw new Error('Set TIMETABLES_DIR to the folder that holds china/ and gtfs/.');
@@ -15,10 +15,7 @@ let stack: TestStack;
 let databases = 0;
 
 beforeAll(async () => {
-  stack = await startStack({
-    servers: ['mysql', 'redis'],
-    copies: { ticket: 1, order: 0, relay: 0 },
-  });
+  stack = await startWithoutKafka({ copies: { order: 0 } });
 });
 
 /** Feeds share train numbers and station codes, so each gets a database of its own. */

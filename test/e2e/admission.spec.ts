@@ -1,16 +1,5 @@
 import { createConnection } from 'mysql2/promise';
-import {
-  ADMIN,
-  type Answer,
-  type CallOptions,
-  eventually,
-  PAYMENTS,
-  row,
-  Shop,
-  SHOP_CLOCK,
-  startStack,
-  type TestStack,
-} from '../support';
+import { ADMIN, type Answer, type CallOptions, eventually, openShop, PAYMENTS, row, type Shop, type TestStack } from '../support';
 
 const PER_CUSTOMER = 40;
 const PER_ADDRESS = 60;
@@ -21,10 +10,8 @@ let stack: TestStack;
 let shop: Shop;
 
 beforeAll(async () => {
-  stack = await startStack({
-    servers: ['mysql', 'redis'],
-    copies: { ticket: 1, order: 2, relay: 0 },
-    clock: SHOP_CLOCK,
+  shop = await openShop({
+    copies: { order: 2 },
     env: {
       RAILSEAT_RATE_PER_CUSTOMER: String(PER_CUSTOMER),
       RAILSEAT_RATE_PER_ADDRESS: String(PER_ADDRESS),
@@ -34,7 +21,7 @@ beforeAll(async () => {
       RAILSEAT_MAX_BURST: String(BURST),
     },
   });
-  shop = new Shop(stack);
+  stack = shop.stack;
 });
 
 const from = (address: string, headers = {}) => ({

@@ -1,4 +1,4 @@
-import { eventually, row, Shop, SHOP_CLOCK, startStack, type TestStack } from '../support';
+import { eventually, openShop, row, type Shop, type TestStack } from '../support';
 
 let stack: TestStack;
 let shop: Shop;
@@ -6,13 +6,8 @@ let shop: Shop;
 beforeAll(async () => {
   // No relay and a long trust, so that only the audit mends what these tests break.
   const env = { RAILSEAT_CACHE_TRUST_SECONDS: '3600' };
-  stack = await startStack({
-    clock: SHOP_CLOCK,
-    env,
-    copies: { relay: 0 },
-    servers: ['mysql', 'redis'],
-  });
-  shop = new Shop(stack);
+  shop = await openShop({ env });
+  stack = shop.stack;
 });
 
 async function soldSeat(number: string) {

@@ -1,16 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  eventually,
-  lineOf,
-  rider,
-  row,
-  Shop,
-  SHOP_CLOCK,
-  startStack,
-  tempFolder,
-  type TestStack,
-} from '../support';
+import { eventually, lineOf, openShop, rider, row, type Shop, tempFolder, type TestStack } from '../support';
 
 let stack: TestStack;
 let shop: Shop;
@@ -23,13 +13,8 @@ beforeAll(async () => {
     policyFile,
     JSON.stringify({ sale: { releaseTimeByStation: { 'Late-0': '15:30' } } }),
   );
-  stack = await startStack({
-    clock: SHOP_CLOCK,
-    env: { RAILSEAT_POLICY_FILE: policyFile },
-    copies: { ticket: 2, order: 2, relay: 0 },
-    servers: ['mysql', 'redis'],
-  });
-  shop = new Shop(stack);
+  shop = await openShop({ env: { RAILSEAT_POLICY_FILE: policyFile }, copies: { ticket: 2, order: 2 } });
+  stack = shop.stack;
 });
 
 afterAll(async () => expect(await shop.audit()).toEqual([]));

@@ -3,17 +3,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import {
-  ADMIN,
-  eventually,
-  PAYMENTS,
-  rider,
-  row,
-  Shop,
-  SHOP_CLOCK,
-  startStack,
-  type TestStack,
-} from '../support';
+import { ADMIN, eventually, openShop, PAYMENTS, rider, row, type Shop, type TestStack } from '../support';
 
 let stack: TestStack;
 let shop: Shop;
@@ -21,13 +11,8 @@ let runId: string;
 
 beforeAll(async () => {
   const env = { RAILSEAT_LOG_LEVEL: 'debug' };
-  stack = await startStack({
-    clock: SHOP_CLOCK,
-    env,
-    copies: { relay: 0 },
-    servers: ['mysql', 'redis'],
-  });
-  shop = new Shop(stack);
+  shop = await openShop({ env });
+  stack = shop.stack;
   runId = await shop.line('B1', 3, row('ABC DF'));
 });
 

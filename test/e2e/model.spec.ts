@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { ADMIN, eventually, row, Shop, SHOP_CLOCK, startStack } from '../support';
+import { ADMIN, eventually, openShop, row, type Shop } from '../support';
 import { CONSISTS, NaiveOperator } from './naive-operator';
 import { NaiveRun, type SeatClass } from './naive-run';
 
@@ -57,9 +57,7 @@ function stepsOn(stopCount: number, operator?: NaiveOperator) {
 let shop: Shop;
 
 beforeAll(async () => {
-  shop = new Shop(
-    await startStack({ clock: SHOP_CLOCK, copies: { relay: 0 }, servers: ['mysql', 'redis'] }),
-  );
+  shop = await openShop();
 });
 
 const coachesOf = (letters: string) => [row('A F', 'first'), row(letters, 'second', '2')];

@@ -1,4 +1,4 @@
-import { eventually, lineOf, row, Shop, SHOP_CLOCK, startStack, type TestStack } from '../support';
+import { eventually, lineOf, openShop, row, type Shop, type TestStack } from '../support';
 
 const HOLD_MS = 20 * 60_000;
 
@@ -7,12 +7,8 @@ let shop: Shop;
 let runId: string;
 
 beforeAll(async () => {
-  stack = await startStack({
-    clock: SHOP_CLOCK,
-    copies: { relay: 0 },
-    servers: ['mysql', 'redis'],
-  });
-  shop = new Shop(stack);
+  shop = await openShop();
+  stack = shop.stack;
   runId = await shop.line('M1', 2, { ...row('ABC DF'), rows: 40 });
 });
 

@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { loadPolicy } from '../../apps/ticket/src/policy/policy';
-import { startStack, tempFolder } from '../support';
+import { startWithoutKafka, tempFolder } from '../support';
 
 const ROOT = join(__dirname, '../..');
 const READMES = ['README.md', 'README.zh.md'];
@@ -18,7 +18,7 @@ const blocksOf = (page: string, language: string) =>
   );
 
 it("sells a ticket by the README's example", async () => {
-  const stack = await startStack({ copies: { relay: 0 }, servers: ['mysql', 'redis'] });
+  const stack = await startWithoutKafka();
   await stack.cli(['sample']);
   const script = blocksOf('README.md', 'bash')
     .join('\n')

@@ -1,24 +1,11 @@
-import {
-  lineOf,
-  rider,
-  row,
-  Shop,
-  SHOP_CLOCK,
-  startStack,
-  type TestStack,
-  TRAVEL_DATE,
-} from '../support';
+import { lineOf, openShop, rider, row, type Shop, type TestStack, TRAVEL_DATE } from '../support';
 
 let stack: TestStack;
 let shop: Shop;
 
 beforeAll(async () => {
-  stack = await startStack({
-    clock: SHOP_CLOCK,
-    copies: { relay: 0 },
-    servers: ['mysql', 'redis'],
-  });
-  shop = new Shop(stack);
+  shop = await openShop();
+  stack = shop.stack;
 });
 
 afterAll(async () => expect(await shop.audit()).toEqual([]));

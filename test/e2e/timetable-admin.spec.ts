@@ -9,7 +9,7 @@ import {
   type Answer,
   eventually,
   PAYMENTS,
-  startStack,
+  startWithoutKafka,
   type TestStack,
 } from '../support';
 
@@ -20,10 +20,7 @@ let stack: TestStack;
 let orders = 0;
 
 beforeAll(async () => {
-  stack = await startStack({
-    clock: '2027-01-02T08:00:00+08:00',
-    copies: { ticket: 2, order: 1, relay: 0 },
-  });
+  stack = await startWithoutKafka({ clock: '2027-01-02T08:00:00+08:00', copies: { ticket: 2 } });
 });
 
 const coach = (number: string, rows = 1) => ({ number, class: 'second', rows, letters: 'AF' });

@@ -1,5 +1,5 @@
 import { createConnection } from 'mysql2/promise';
-import { ADMIN, eventually, startStack, type TestStack } from '../support';
+import { ADMIN, eventually, startWithoutKafka, type TestStack } from '../support';
 import { zip } from '../support/timetable-files';
 
 const DATE = '2027-01-05';
@@ -14,10 +14,7 @@ const SUPPLIED = {
 let stack: TestStack;
 
 beforeAll(async () => {
-  stack = await startStack({
-    clock: '2027-01-02T08:00:00+08:00',
-    copies: { ticket: 1, order: 1, relay: 0 },
-  });
+  stack = await startWithoutKafka({ clock: '2027-01-02T08:00:00+08:00' });
 });
 
 /** Trains as `G1: A 08:00, B 09:00`, with stops 100 km apart. */

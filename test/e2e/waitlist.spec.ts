@@ -1,24 +1,11 @@
-import {
-  eventually,
-  lineOf,
-  rider,
-  row,
-  Shop,
-  SHOP_CLOCK,
-  startStack,
-  type TestStack,
-} from '../support';
+import { eventually, lineOf, openShop, rider, row, type Shop, type TestStack } from '../support';
 
 let stack: TestStack;
 let shop: Shop;
 
 beforeAll(async () => {
-  stack = await startStack({
-    clock: SHOP_CLOCK,
-    copies: { relay: 0 },
-    servers: ['mysql', 'redis'],
-  });
-  shop = new Shop(stack);
+  shop = await openShop();
+  stack = shop.stack;
 });
 
 afterAll(async () => expect(await shop.audit()).toEqual([]));

@@ -1,15 +1,9 @@
-const { join } = require('node:path');
-const { projects, ...shared } = require('../../jest.config');
-
-// The long run takes minutes and judges by the clock, so `npm test` leaves it out.
+// The long run judges by the clock, so it has the machine to itself.
 module.exports = {
-  ...shared,
-  maxWorkers: 1,
-  ...projects.find(({ displayName }) => displayName === 'servers'),
-  displayName: 'faults',
-  rootDir: join(__dirname, '../..'),
+  ...require('../jest.config'),
   testMatch: ['<rootDir>/test/faults/*.check.ts'],
   testTimeout: 600_000,
+  maxWorkers: 1,
   verbose: true,
   // A fault that fails half-way may leave a Kafka client retrying.
   forceExit: true,

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { ADMIN, type CallOptions, PAYMENTS } from './http-client';
-import type { TestStack } from './stack';
+import { startWithoutKafka, type TestStack, type TestStackOptions } from './stack';
 
 /** Noon in China, a few days before `TRAVEL_DATE`. */
 export const SHOP_CLOCK = '2030-03-01T12:00:00+08:00';
@@ -51,6 +51,11 @@ export interface BuyOptions extends CallOptions {
   fields?: object;
   /** Which copy of `order` to call. */
   copy?: number;
+}
+
+/** A shop on a stack of its own, without Kafka, at `SHOP_CLOCK`. */
+export async function openShop(options: TestStackOptions = {}) {
+  return new Shop(await startWithoutKafka({ clock: SHOP_CLOCK, ...options }));
 }
 
 /** The calls that most tests make, each as a new customer unless told otherwise. */

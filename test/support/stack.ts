@@ -41,6 +41,11 @@ export async function startStack({ clock, redis, ...options }: TestStackOptions 
   return new TestStack(local);
 }
 
+/** Quicker to start, for tests that read no topic. Events stay in the outbox tables. */
+export function startWithoutKafka({ copies, ...options }: TestStackOptions = {}) {
+  return startStack({ ...options, servers: ['mysql', 'redis'], copies: { ...copies, relay: 0 } });
+}
+
 /** Servers with no service: the named ones, or all three. */
 export function startServers(...servers: ServerName[]) {
   return startStack({

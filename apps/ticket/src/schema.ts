@@ -3,7 +3,6 @@ import { HoldEntity, HolderEntity, HoldNoticeEntity, HoldReviewEntity } from './
 import { RunEntity } from './holds/run.entity';
 import { CreateInventory1798000002000 } from './migrations/create-inventory';
 import { CreateTimetable1798000001000 } from './migrations/create-timetable';
-import { IndexRunsByTrain1798000003000 } from './migrations/index-runs-by-train';
 import { CreateOperatorActions1798000005000 } from './migrations/create-operator-actions';
 import { ActionEntity } from './operations/action.entity';
 import { SeatPageEntity } from './seat-cache/seat-page.entity';
@@ -33,7 +32,6 @@ export const ticketSchema: Schema = {
     CreateOutbox1798000000000,
     CreateTimetable1798000001000,
     CreateInventory1798000002000,
-    IndexRunsByTrain1798000003000,
     CreateWaitlist1798000004000,
     CreatePinnedRoutes1798000006500,
     CreateOperatorActions1798000005000,

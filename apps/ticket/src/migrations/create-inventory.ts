@@ -7,7 +7,8 @@ export class CreateInventory1798000002000 implements MigrationInterface {
         id varchar(64) COLLATE ascii_bin NOT NULL PRIMARY KEY,
         train varchar(64) NOT NULL,
         service_date date NOT NULL,
-        leg_count tinyint unsigned NOT NULL
+        leg_count tinyint unsigned NOT NULL,
+        KEY by_train (train, service_date)
       )`);
     await runner.query(`
       CREATE TABLE IF NOT EXISTS seat_pages (
