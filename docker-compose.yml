@@ -45,6 +45,9 @@ services:
     depends_on:
       ticket: { condition: service_healthy, restart: true }
       order: { condition: service_healthy, restart: true }
+    healthcheck:
+      <<: *health
+      test: wget -q -O /dev/null http://127.0.0.1:8080/health/live
 
   ticket:
     <<: *service

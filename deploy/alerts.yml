@@ -18,8 +18,7 @@ groups:
         expr: railseat_dependency_up{dependency=~"redis|kafka"} == 0
         for: 2m
         labels: { severity: warning }
-        annotations:
-          { summary: '{{ $labels.instance }} is working without {{ $labels.dependency }}' }
+        annotations: { summary: '{{ $labels.instance }} cannot reach {{ $labels.dependency }}' }
 
       - alert: RailseatOrdersFailing
         expr: >-
@@ -68,7 +67,10 @@ groups:
         annotations: { summary: Redis keeps differing from MySQL }
 
       - alert: RailseatDeadLetters
-        expr: sum(increase(railseat_dead_letters_total[10m])) > 0
+        # A topic's series appears with its first letter, which increase() alone would miss.
+        expr: >-
+          sum(increase(railseat_dead_letters_total[10m]) > 0
+          or (railseat_dead_letters_total unless railseat_dead_letters_total offset 10m))
         labels: { severity: warning }
         annotations:
           {

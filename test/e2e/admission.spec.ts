@@ -1,5 +1,15 @@
 import { createConnection } from 'mysql2/promise';
-import { ADMIN, type Answer, type CallOptions, eventually, openShop, PAYMENTS, row, type Shop, type TestStack } from '../support';
+import {
+  ADMIN,
+  type Answer,
+  type CallOptions,
+  eventually,
+  openShop,
+  PAYMENTS,
+  row,
+  type Shop,
+  type TestStack,
+} from '../support';
 
 const PER_CUSTOMER = 40;
 const PER_ADDRESS = 60;

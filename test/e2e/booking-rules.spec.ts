@@ -1,6 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventually, lineOf, openShop, rider, row, type Shop, tempFolder, type TestStack } from '../support';
+import {
+  eventually,
+  lineOf,
+  openShop,
+  rider,
+  row,
+  type Shop,
+  tempFolder,
+  type TestStack,
+} from '../support';
 
 let stack: TestStack;
 let shop: Shop;
@@ -13,7 +22,10 @@ beforeAll(async () => {
     policyFile,
     JSON.stringify({ sale: { releaseTimeByStation: { 'Late-0': '15:30' } } }),
   );
-  shop = await openShop({ env: { RAILSEAT_POLICY_FILE: policyFile }, copies: { ticket: 2, order: 2 } });
+  shop = await openShop({
+    env: { RAILSEAT_POLICY_FILE: policyFile },
+    copies: { ticket: 2, order: 2 },
+  });
   stack = shop.stack;
 });
 

@@ -137,7 +137,7 @@ describe('railseat dev', () => {
 
   test('leaves no child after SIGKILL, and comes back with its ports, orders and edits', async () => {
     const { pids, clockOffsetMs, ...addresses } = readStackFile(dir)!;
-    const { token } = await cli('token', '--scope', 'admin');
+    const { token } = await cli('token', '--scope', 'admin', 'agency');
     const removal = await fetch(`${addresses.ticketUrl}/v1/admin/trains/D7301`, {
       method: 'DELETE',
       headers: { authorization: `Bearer ${token}` },

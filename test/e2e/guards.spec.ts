@@ -3,7 +3,16 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { ADMIN, eventually, openShop, PAYMENTS, rider, row, type Shop, type TestStack } from '../support';
+import {
+  ADMIN,
+  eventually,
+  openShop,
+  PAYMENTS,
+  rider,
+  row,
+  type Shop,
+  type TestStack,
+} from '../support';
 
 let stack: TestStack;
 let shop: Shop;

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { loadPolicy } from '../../apps/ticket/src/policy/policy';
 import { startWithoutKafka, tempFolder } from '../support';
+import { BIN } from '../support/cli';
 
 const ROOT = join(__dirname, '../..');
 const READMES = ['README.md', 'README.zh.md'];
@@ -17,21 +18,24 @@ const blocksOf = (page: string, language: string) =>
     ([, text]) => text!,
   );
 
-it("sells a ticket by the README's example", async () => {
+it("sells a ticket by each README's example", async () => {
   const stack = await startWithoutKafka();
   await stack.cli(['sample']);
-  const script = blocksOf('README.md', 'bash')
-    .join('\n')
-    .replaceAll('http://127.0.0.1:3001', stack.info.ticketUrl)
-    .replaceAll('http://127.0.0.1:3002', stack.info.orderUrl)
-    .replaceAll('npx railseat', '"$BIN" --dir "$DIR"');
-  const env = { BIN: join(ROOT, 'bin/railseat.js'), DIR: stack.dir };
-  const { stdout } = await execa('bash', ['-eu', '-c', script], { cwd: tempFolder(), env });
-  expect(JSON.parse(stdout)).toMatchObject({
-    status: 'pending',
-    total: { amount: 53300 },
-    tickets: [{ train: 'G35' }],
-  });
+  const follow = async (page: string) => {
+    const script = blocksOf(page, 'bash')
+      .join('\n')
+      .replaceAll('http://127.0.0.1:3001', stack.info.ticketUrl)
+      .replaceAll('http://127.0.0.1:3002', stack.info.orderUrl)
+      .replaceAll('npx railseat', '"$BIN" --dir "$DIR"');
+    const env = { BIN, DIR: stack.dir };
+    return (await execa('bash', ['-eu', '-c', script], { cwd: tempFolder(), env })).stdout;
+  };
+  const [english, chinese] = await Promise.all(READMES.map(follow));
+  expect(english!.split('\n').map((line) => JSON.parse(line))).toMatchObject([
+    { trains: [{ train: 'G35' }] },
+    { status: 'pending', total: { amount: 53300 }, tickets: [{ train: 'G35' }] },
+  ]);
+  expect(chinese).toMatch(/^G35 .*^Order \S+ is paid: CNY\s533\.00/ms);
 });
 
 it.each(PAGES)('%s names only scripts and files that exist', (page) => {

@@ -28,6 +28,13 @@ test('a failed install shows its output, and the next starts afresh', async () =
   expect(existsSync(join(folder, 'half'))).toBe(false);
 });
 
+test('an empty setting counts as unset, and does not make the working folder the cache', async () => {
+  const home = tempFolder();
+  Object.assign(process.env, { RAILSEAT_CACHE_DIR: '', XDG_CACHE_HOME: home });
+  const folder = await cached('x', quiet, (folder, run) => run({ file: 'mkdir', args: [folder] }));
+  expect(folder).toBe(join(home, 'railseat/x'));
+});
+
 test('a suitable program on PATH is used as it is', async () => {
   const node = { ...PROGRAMS.wrk, command: 'node', suitable: /^v\d+\./ };
   expect(await findProgram(node, quiet)).toBe('node');

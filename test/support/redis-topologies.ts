@@ -23,7 +23,7 @@ export interface TopologyOptions {
   failoverMs?: number;
 }
 
-export class RedisNode {
+class RedisNode {
   /** May run every command. */
   readonly admin: Redis;
 

@@ -3,7 +3,7 @@ import { PASSENGER_TYPES } from './holds';
 import { berthSchema, instantSchema } from './search';
 
 /** Each is a POST to `/v1/admin/actions/{kind}`. */
-export const ACTION_KINDS = [
+const ACTION_KINDS = [
   'block',
   'unblock',
   'stop-sale',

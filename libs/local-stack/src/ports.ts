@@ -49,7 +49,7 @@ export async function assignPorts(
       ports.set(name, await getPort({ host: LOOPBACK, port: candidates }));
       continue;
     }
-    const port = Number(usualPortSettings[usual.setting] ?? usual.port);
+    const port = Number(usualPortSettings[usual.setting] || usual.port);
     if (!Number.isInteger(port) || port < 1 || port > MAX_PORT) {
       throw new StackError(`${usual.setting} must be a port number, from 1 to ${MAX_PORT}.`);
     }

@@ -3,7 +3,7 @@ import type { ReadNote, ReadProblem } from './reading';
 const EXAMPLES_PER_NOTE = 5;
 const MAX_QUOTED_LENGTH = 60;
 
-/** Leaves a parser's callbacks when the whole file is of no use. Callers see a `Refusal`. */
+/** Leaves a parser's callbacks when the whole file is of no use. Callers see an `Unreadable`. */
 export class UnusableFile extends Error {}
 
 /** Leaves the reading of one row, trip or train. Callers see a `ReadProblem`. */

@@ -1,3 +1,4 @@
+import { isCurrency } from '@railseat/timetable';
 import { IANAZone } from 'luxon';
 import { z } from 'zod';
 
@@ -55,10 +56,7 @@ export const readOptionsSchema = z.object({
     .pipe(z.number('must be a number such as 0.46').positive().max(1e6))
     .optional()
     .describe('Major units per km, or per minute on a route without distances.'),
-  currency: text
-    .toUpperCase()
-    .refine((code) => Intl.supportedValuesOf('currency').includes(code), 'must be an ISO 4217 code')
-    .optional(),
+  currency: text.toUpperCase().refine(isCurrency, 'must be an ISO 4217 code').optional(),
   timeZone: text
     .refine((zone) => IANAZone.isValidZone(zone), 'must be an IANA zone such as Asia/Shanghai')
     .optional(),

@@ -2,11 +2,11 @@ import type { BerthLevel } from '@railseat/seating';
 import type { ConsistDefinition, StationDefinition, TrainDefinition } from '@railseat/timetable';
 import type { ReadOptions } from './options';
 
-/** Plain data throughout, so that it can leave a worker thread. */
-export type ReadResult = Reading | Refusal;
+/** Plain data throughout, so that it can leave the process that read it. */
+export type ReadResult = Reading | Unreadable;
 
 /** Nothing in the file can be used. The reason names the cause and the fix. */
-export interface Refusal {
+export interface Unreadable {
   readonly refused: true;
   readonly reason: string;
 }

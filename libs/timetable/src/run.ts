@@ -58,6 +58,11 @@ export class Run {
     return this.route.stops;
   }
 
+  /** When it reaches its last stop. */
+  get endMs(): number {
+    return this.arrivalMs(this.stops.length - 1);
+  }
+
   departureMs(stop: number): number {
     return this.startMs + at(this.route.departures, stop) * 1000;
   }

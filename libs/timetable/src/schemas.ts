@@ -6,6 +6,8 @@ import * as limits from './limits';
 import { Zone } from './zone';
 
 const CURRENCIES = new Set(Intl.supportedValuesOf('currency'));
+export const isCurrency = (code: string): boolean => CURRENCIES.has(code);
+
 const UNPRINTABLE_OR_PADDED = /[\p{Cc}\p{Cs}]|^\s|\s$/u;
 
 const text = (maxLength: number): z.ZodString =>
@@ -126,9 +128,7 @@ const trainHead = {
   aliases: z.array(trainNumber).max(limits.MAX_TRAIN_ALIASES).optional(),
   kind: label.optional(),
   timeZone,
-  currency: z
-    .string()
-    .refine((code) => CURRENCIES.has(code), 'Must be an ISO 4217 currency code, such as CNY'),
+  currency: z.string().refine(isCurrency, 'Must be an ISO 4217 currency code, such as CNY'),
 };
 
 export const shortTrainSchema = z.strictObject({ ...trainHead, ...variant.shape });

@@ -44,7 +44,7 @@ export function judge(sold: SoldRun, successor: Successor, nowMs: number): Verdi
   const { run, bookings } = sold;
   const { run: next, double } = successor;
   if (bookings.length === 0 && !run.controls) return UNTOUCHED;
-  if (run.arrivalMs(run.stops.length - 1) <= nowMs) {
+  if (run.endMs <= nowMs) {
     return { ...UNTOUCHED, pin: { ...frozen(sold), replaces: next?.id } };
   }
   if (!next && bookings.length === 0) {

@@ -1,4 +1,12 @@
-import { ADMIN, eventually, lineOf, openShop, rider, type Shop, type TestStack } from '../../support';
+import {
+  ADMIN,
+  eventually,
+  lineOf,
+  openShop,
+  rider,
+  type Shop,
+  type TestStack,
+} from '../../support';
 
 export let stack: TestStack;
 export let shop: Shop;
@@ -12,7 +20,8 @@ export const admin = async (path: string, query = {}) =>
   (await stack.ticket.get(`/v1/admin/${path}`, { ...ADMIN, query })).body;
 export const codeOf = async (...purchase: Parameters<Shop['buy']>) =>
   (await shop.buy(...purchase)).body.code ?? 'sold';
-export const seatsOf = (order: any) => order.tickets.map(({ coach, seat }: any) => `${coach}/${seat}`);
+export const seatsOf = (order: any) =>
+  order.tickets.map(({ coach, seat }: any) => `${coach}/${seat}`);
 export const on = (coach: string, ...seats: string[]) => ({
   riders: seats.map((seat) => ({ ...rider(), wish: { coach, seat, required: true } })),
 });
@@ -34,4 +43,3 @@ export async function inventoryEvents(runId: string) {
 /** The train with one more stop, which gives its runs other ids. */
 export const extended = (number: string, stopCount: number, ...coaches: object[]) =>
   shop.publish(number, lineOf(number, stopCount + 1, coaches));
-

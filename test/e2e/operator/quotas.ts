@@ -41,4 +41,3 @@ it('keeps a quota for the journeys that qualify, and shares it on time, the wait
     { name: 'local', until: '2030-03-05T07:20:00+08:00' },
   ]);
 });
-

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { parse } from 'papaparse';
 import { ADMIN, row, SHOP_CLOCK, TRAVEL_DATE } from '../../support';
-import { admin, codeOf, consist, on, shop, stack } from './fixture';
+import { admin, codeOf, on, shop, stack } from './fixture';
 
 it('records who did what, takes a key once, and names the field that is wrong', async () => {
   const runId = await shop.line('L1', 3, row('AB'));
@@ -137,4 +137,3 @@ it('lists passengers by run and stop, and finds orders by id or document', async
   expect(load.stdout).toContain('1 sold, 0 held, 0 blocked, 2 free of 3');
   expect((await run('stop-sale', runId, '--stop', '1')).stdout).toBe(`M1 ${TRAVEL_DATE}: changed`);
 });
-

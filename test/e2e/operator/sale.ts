@@ -1,5 +1,5 @@
 import { ADMIN, eventually, lineOf, row } from '../../support';
-import { admin, codeOf, extended, inventoryEvents, on, pairsAre, shop, stack } from './fixture';
+import { codeOf, extended, inventoryEvents, pairsAre, shop, stack } from './fixture';
 
 describe('stops of sale', () => {
   it('close a stop or a run at once on every copy, and serve the waitlist on resuming', async () => {
@@ -82,4 +82,3 @@ it('cancels a run with full refunds, ends its waitlist and its changes, and keep
     (await inventoryEvents(runId)).filter((type: string) => type === 'run.cancelled'),
   ).toHaveLength(1);
 });
-

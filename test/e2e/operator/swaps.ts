@@ -88,4 +88,3 @@ describe('swaps', () => {
     expect(seats.map(({ taken }: any) => taken.length)).toEqual(Array(40).fill(1));
   });
 });
-

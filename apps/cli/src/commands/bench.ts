@@ -8,8 +8,8 @@ import { type BenchReport, FULL_SECONDS, reportText } from '../bench/report';
 import { runScenarios } from '../bench/run-scenarios';
 import { SCENARIOS } from '../bench/scenarios';
 import { type GlobalOptions, printResult } from '../output';
+import { stopSignal } from '../stop-signal';
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const MAX_SECONDS = 120;
 const INTERRUPTED_EXIT_CODE = 130;
 
@@ -29,15 +29,14 @@ export function define(command: Command): void {
     )
     .action(async (chosen: string[]) => {
       const options = command.optsWithGlobals<Options>();
-      const stopping = new AbortController();
-      for (const signal of STOP_SIGNALS) process.on(signal, () => stopping.abort());
+      const stopping = stopSignal();
       try {
-        const report = await bench(chosen.length > 0 ? chosen : names, options, stopping.signal);
+        const report = await bench(chosen.length > 0 ? chosen : names, options, stopping);
         printResult(options, report, reportText);
         const failed = Object.values(report.scenarios).some((outcome) => 'failure' in outcome);
         if (failed || !report.audit.clean) process.exitCode = 1;
       } catch (error) {
-        if (!stopping.signal.aborted) throw error;
+        if (!stopping.aborted) throw error;
         process.exitCode = INTERRUPTED_EXIT_CODE;
       }
     });

@@ -8,9 +8,8 @@ import { startDemoServer } from '../demo/demo-server';
 import { printResult, type GlobalOptions } from '../output';
 import { loadSampleOnce } from '../sample/load';
 import { SAMPLE_TIME_ZONE } from '../sample/timetable';
+import { stopSignal } from '../stop-signal';
 import { DEFAULT_DIR, Target } from '../target';
-
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 interface Options extends GlobalOptions {
   readonly empty?: boolean;
@@ -28,13 +27,11 @@ export function define(command: Command): void {
       parseInstant,
     )
     .action(async () => {
-      const stopping = new AbortController();
-      // A repeat changes nothing: under npm, one Ctrl-C arrives twice.
-      for (const signal of STOP_SIGNALS) process.on(signal, () => stopping.abort());
+      const stopping = stopSignal();
       try {
-        await runUntil(stopping.signal, command.optsWithGlobals<Options>());
+        await runUntil(stopping, command.optsWithGlobals<Options>());
       } catch (error) {
-        if (!stopping.signal.aborted) throw error;
+        if (!stopping.aborted) throw error;
       }
     });
 }

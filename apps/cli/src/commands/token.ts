@@ -5,6 +5,7 @@ import { printResult, type GlobalOptions } from '../output';
 import { Target } from '../target';
 
 const MAX_TOKEN_SECONDS = 366 * 24 * 3600;
+const SCOPES = ['admin', 'payments', 'agency'];
 
 interface Options extends GlobalOptions {
   readonly scope?: string[];
@@ -14,9 +15,7 @@ interface Options extends GlobalOptions {
 export function define(command: Command): void {
   command
     .argument('[customer]', "the token's subject", 'demo')
-    .addOption(
-      new Option('--scope <scopes...>', 'what else it may do').choices(['admin', 'payments']),
-    )
+    .addOption(new Option('--scope <scopes...>', 'what else it may do').choices(SCOPES))
     .option(
       '--seconds <n>',
       'how long it lasts',

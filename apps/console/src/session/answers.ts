@@ -1,7 +1,6 @@
 import type { MethodResponse } from 'openapi-fetch';
 import type { OrderClient, TicketClient, TicketPaths } from 'railseat/client';
 
-export type Setup = MethodResponse<TicketClient, 'get', '/v1/console'>;
 export type Station = MethodResponse<TicketClient, 'get', '/v1/stations'>['stations'][number];
 export type Train = MethodResponse<TicketClient, 'get', '/v1/availability'>['trains'][number];
 export type Offer = Train['classes'][number];

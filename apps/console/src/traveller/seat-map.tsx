@@ -7,7 +7,7 @@ import { Figure } from '../widgets/figure';
 import { Choices } from '../widgets/form';
 import { Live } from '../widgets/status';
 
-export const isSameSeat = (one: Seat | undefined, other: Seat): boolean =>
+const isSameSeat = (one: Seat | undefined, other: Seat): boolean =>
   one?.coach === other.coach && one.seat === other.seat;
 
 interface Props {

@@ -6,14 +6,14 @@ import { Ledger } from '../holds/ledger';
 import { TimetableStore } from './timetable-store';
 import type { TimetableDisruptionEntity } from './timetable.entities';
 
-export type Disruption = Omit<TimetableDisruptionEntity, 'seq'>;
+export type QueuedDisruption = Omit<TimetableDisruptionEntity, 'seq'>;
 
 const POLL_MS = 500;
 const HOLDS_PER_BATCH = 200;
 
 export async function queueDisruptions(
   sql: Sql,
-  disruptions: readonly Disruption[],
+  disruptions: readonly QueuedDisruption[],
 ): Promise<void> {
   if (disruptions.length === 0) return;
   await sql.write('INSERT INTO timetable_disruptions (hold_id, run_id, reason) VALUES ?', [

@@ -31,7 +31,7 @@ export class PastRuns {
     if (day === undefined) return undefined;
     // Until a day after its service date, any run is safe from being forgotten.
     const settledMs = (day + 1) * DAY_MS;
-    const endMs = Math.max(settledMs, current?.arrivalMs(current.stops.length - 1) ?? 0);
+    const endMs = Math.max(settledMs, current?.endMs ?? 0);
     if (this.clock.now() <= endMs) return current;
     const run = this.cache.get(id) ?? (await this.asOf(id, endMs));
     if (run) this.cache.set(id, run);

@@ -8,7 +8,7 @@ import { inChunks } from './pace';
 
 const TRAINS_PER_READ = 1000;
 
-export interface RunRow {
+interface SoldRunRow {
   readonly id: string;
   /** The number that it was first sold under. */
   readonly train: string;
@@ -19,9 +19,9 @@ export async function* readRunRows(
   sql: Sql,
   trains: readonly string[],
   fromDate: string,
-): AsyncGenerator<RunRow[]> {
+): AsyncGenerator<SoldRunRow[]> {
   for (const some of inChunks(trains, TRAINS_PER_READ)) {
-    yield await sql.rows<RunRow>(
+    yield await sql.rows<SoldRunRow>(
       'SELECT id, train FROM runs WHERE train IN (?) AND service_date >= ?',
       [some, fromDate],
     );

@@ -10,7 +10,7 @@ import {
   type Timetable,
 } from '@railseat/timetable';
 import { randomUUID } from 'node:crypto';
-import { type Disruption, queueDisruptions } from './disruptions';
+import { type QueuedDisruption, queueDisruptions } from './disruptions';
 import { inChunks } from './pace';
 import { disruptionOf, type JudgedRun } from './ticket-check';
 import { writeChanges } from './timetable-log';
@@ -74,7 +74,7 @@ export class Staging {
     }
   }
 
-  private newDisruptions(judged: JudgedRun): Disruption[] {
+  private newDisruptions(judged: JudgedRun): QueuedDisruption[] {
     const reason = disruptionOf(judged);
     return judged.bookings.flatMap(({ holdId }) => {
       if (!reason || this.notifiedHoldIds.has(holdId)) return [];

@@ -131,7 +131,7 @@ export class TicketCheck {
   }
 
   private isForgotten(run: Run): boolean {
-    return run.arrivalMs(run.stops.length - 1) + KEPT_AFTER_ARRIVAL_MS < this.nowMs;
+    return run.endMs + KEPT_AFTER_ARRIVAL_MS < this.nowMs;
   }
 }
 

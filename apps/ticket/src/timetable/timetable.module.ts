@@ -1,5 +1,4 @@
 import { Module } from '@nestjs/common';
-import { AdminController } from './admin.controller';
 import { Disruptions } from './disruptions';
 import { Importer } from './imports/importer';
 import { ImportsController } from './imports/imports.controller';
@@ -7,9 +6,10 @@ import { PastRuns } from './past-runs';
 import { Publisher } from './publisher';
 import { TimetableAdmin } from './timetable-admin';
 import { TimetableStore } from './timetable-store';
+import { TimetableController } from './timetable.controller';
 
 @Module({
-  controllers: [AdminController, ImportsController],
+  controllers: [TimetableController, ImportsController],
   providers: [TimetableStore, PastRuns, Publisher, Disruptions, TimetableAdmin, Importer],
   exports: [TimetableStore, PastRuns, Publisher],
 })

@@ -26,7 +26,7 @@ export function reportTo(progress: Progress, line: string): void {
 function cacheFolder(): string {
   const { RAILSEAT_CACHE_DIR, XDG_CACHE_HOME } = process.env;
   return resolve(
-    RAILSEAT_CACHE_DIR ?? join(XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'railseat'),
+    RAILSEAT_CACHE_DIR || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'railseat'),
   );
 }
 

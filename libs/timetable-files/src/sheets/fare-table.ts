@@ -1,11 +1,10 @@
+import { isCurrency } from '@railseat/timetable';
 import { quoted, UnusableValue } from '../findings';
 import type { PairFare, Sourced } from '../reading';
 import { demand, minorUnitsPerMajor } from '../supplied';
 import type { Header } from './header';
 import { type Row, type Sheet, SHIFTED_ROW } from './sheet';
 import { type Accommodation, accommodationNamed, berthNamed } from './vocabulary';
-
-const CURRENCIES = new Set(Intl.supportedValuesOf('currency'));
 
 /** The columns that are titled with a class, in a table with one row for each station pair. */
 export function classColumns({ titles }: Header): [number, Accommodation][] {
@@ -57,7 +56,7 @@ function faresOn(sheet: Sheet, row: Row, wide: [number, Accommodation][] | undef
     throw new UnusableValue('a fare needs a station in both from and to');
   const currency =
     sheet.text(row, 'currency').toUpperCase() || (sheet.context.options.currency ?? '');
-  if (!CURRENCIES.has(currency))
+  if (!isCurrency(currency))
     throw new UnusableValue(`currency ${quoted(currency)} is not an ISO 4217 code`);
 
   return (wide ?? [['price', accommodationOn(sheet, row)] as const]).flatMap(

@@ -27,7 +27,7 @@ class ChangeQuery {
 
 @ApiTags('timetable')
 @Controller('v1/admin')
-export class AdminController {
+export class TimetableController {
   constructor(private readonly admin: TimetableAdmin) {}
 
   @Get('timetable')
