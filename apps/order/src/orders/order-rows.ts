@@ -18,7 +18,7 @@ export interface OrderPage {
 type OrderRow = Omit<OrderEntity, 'dueAt'>;
 
 const SELECT_ORDERS = 'SELECT seq, id, customer_id AS customerId, status, contents FROM orders';
-const INSERT_ORDERS = 'INSERT INTO orders (id, customer_id, status, due_at, contents) VALUES ?';
+const COLUMNS = 'id, customer_id, status, due_at, contents';
 
 export async function readOrders(
   sql: Sql,
@@ -104,7 +104,9 @@ export async function insertOrders(
   orders: readonly Order[],
   nowMs: number,
 ): Promise<void> {
-  await sql.write(INSERT_ORDERS, [orders.map((order) => valuesOf(order, nowMs))]);
+  await sql.write(`INSERT INTO orders (${COLUMNS}) VALUES ?`, [
+    orders.map((order) => valuesOf(order, nowMs)),
+  ]);
   await sql.write('INSERT IGNORE INTO order_documents (document_hash, order_id) VALUES ?', [
     orders.flatMap(({ id, contents }) =>
       contents.passengers.map(({ documentHash }) => [documentHash, id]),
@@ -112,6 +114,7 @@ export async function insertOrders(
   ]);
 }
 
+/** Without `seq`, MySQL would insert each row, meet its id, and undo the insert. */
 export async function updateOrders(
   sql: Sql,
   orders: readonly Order[],
@@ -119,9 +122,9 @@ export async function updateOrders(
 ): Promise<void> {
   if (orders.length === 0) return;
   await sql.write(
-    `${INSERT_ORDERS} AS new
+    `INSERT INTO orders (seq, ${COLUMNS}) VALUES ? AS new
      ON DUPLICATE KEY UPDATE status = new.status, due_at = new.due_at, contents = new.contents`,
-    [orders.map((order) => valuesOf(order, nowMs))],
+    [orders.map((order) => [order.seq, ...valuesOf(order, nowMs)])],
   );
 }
 
@@ -150,9 +153,10 @@ async function ordersOf(sql: Sql, rows: readonly OrderRow[]): Promise<Order[]> {
     sql,
     rows.map((row) => row.id),
   );
-  return rows.flatMap(({ id, customerId, status, contents }) => {
+  return rows.flatMap(({ seq, id, customerId, status, contents }) => {
     if (status === ABANDONED || customerId === null || contents === null) return [];
     return {
+      seq,
       id,
       customerId,
       status,

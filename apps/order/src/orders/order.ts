@@ -27,6 +27,8 @@ export interface OrderContents {
 }
 
 export interface Order {
+  /** Its row's key, once it has been read from MySQL. */
+  readonly seq?: number;
   readonly id: string;
   readonly customerId: string;
   status: OrderStatus;

@@ -44,6 +44,8 @@ export interface HoldTerms {
 }
 
 export interface Hold extends HoldRef {
+  /** Its row's key, once it has been read from MySQL. */
+  readonly seq?: number;
   readonly kind: HoldKind;
   status: HoldStatus;
   version: number;
