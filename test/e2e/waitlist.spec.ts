@@ -1,4 +1,5 @@
 import { eventually, lineOf, openShop, rider, row, type Shop, type TestStack } from '../support';
+import { received } from '../support/received';
 
 let stack: TestStack;
 let shop: Shop;
@@ -71,6 +72,19 @@ it('serves entries from the seats that a new timetable adds', async () => {
   expect(served).toEqual(entries.map(({ position }) => position <= 25));
 });
 
+it('sells from a run without reading its queues, once they are served under the timetable', async () => {
+  const runId = await shop.line('Q10', 3, row('A'));
+  await shop.order(runId, 0, 1);
+  const entry = await join(runId, 0, 2);
+  await eventually(async () => {
+    let order: any;
+    const { mysql } = await received(stack, async () => (order = await shop.order(runId, 1, 2)));
+    await shop.cancel(order);
+    expect(mysql.filter((statement) => statement.includes('waitlist_queues'))).toEqual([]);
+  });
+  expect(await statesOf(entry)).toEqual([1]);
+});
+
 it('passes over one who has withdrawn, or has since bought another ticket for the time', async () => {
   const { runId, orders } = await soldOut('Q5');
   const riders = [rider()];
@@ -132,4 +146,24 @@ it('ends an entry at its deadline, and gives an expired hold to the next', async
   await eventually(async () =>
     expect(await statesOf(hasty, patient)).toEqual(['expired', 'fulfilled']),
   );
+});
+
+it('serves an entry when sale opens again, after later times have put the opening back', async () => {
+  const leavingAt = (departure: string) => ({
+    ...lineOf('Q11', 2, [row('A')]),
+    stops: [
+      { station: 'Q11-0', km: 0, departure },
+      { station: 'Q11-1', km: 10, arrival: '25:00' },
+    ],
+  });
+  const runId = await shop.publish('Q11', leavingAt('23:50'), '2030-03-15');
+  const order = await shop.order(runId, 0, 1);
+  const entry = await join(runId, 0, 1);
+  await shop.publish('Q11', leavingAt('24:10'));
+  await shop.cancel(order);
+  expect(await statesOf(entry)).toEqual([1]);
+
+  const { saleOpensAt } = (await shop.buy(runId, 0, 1)).body;
+  await stack.advanceClock(Date.parse(saleOpensAt) - 5000 - stack.now());
+  await eventually(async () => expect(await statesOf(entry)).toEqual(['fulfilled']));
 });

@@ -151,8 +151,7 @@ export class HoldSeller {
     await ledger.lockRuns([...requests, ...replaced].map(({ runId }) => runId));
     await ledger.loadHolds(requests.map((request) => request.id));
     await loadForReturn(ledger, replaced);
-    // A new timetable can free seats without a change to the inventory.
-    await this.waitlist.serve(ledger, ledger.lockedRunIds);
+    await this.waitlist.catchUp(ledger);
     await this.holderRules.lock(ledger, requests);
   }
 

@@ -6,8 +6,7 @@ export interface QueuePlace extends Queue {
   readonly entrySeq: number;
 }
 
-const INSERT_ENTRIES =
-  'INSERT INTO waitlist_entries (id, customer_id, status, due_at, terms) VALUES ?';
+const COLUMNS = 'id, customer_id, status, due_at, terms';
 
 async function select(sql: Sql, condition: string, values: unknown[]): Promise<Entry[]> {
   const rows = await sql.rows<Omit<EntryEntity, 'dueAt'>>(
@@ -39,7 +38,7 @@ export async function insertEntries(
   entries: readonly Omit<Entry, 'seq'>[],
 ): Promise<void> {
   if (entries.length === 0) return;
-  await sql.write(INSERT_ENTRIES, [entries.map(valuesOf)]);
+  await sql.write(`INSERT INTO waitlist_entries (${COLUMNS}) VALUES ?`, [entries.map(valuesOf)]);
   const places = placesOf(
     await readEntries(
       sql,
@@ -57,9 +56,9 @@ export async function insertEntries(
 export async function updateEntries(sql: Sql, entries: readonly Entry[]): Promise<void> {
   if (entries.length === 0) return;
   await sql.write(
-    `${INSERT_ENTRIES} AS new
+    `INSERT INTO waitlist_entries (seq, ${COLUMNS}) VALUES ? AS new
      ON DUPLICATE KEY UPDATE status = new.status, due_at = new.due_at, terms = new.terms`,
-    [entries.map(valuesOf)],
+    [entries.map((entry) => [entry.seq, ...valuesOf(entry)])],
   );
   await leaveQueues(sql, placesOf(entries.filter(({ status }) => status !== 'waiting')));
 }
@@ -69,6 +68,19 @@ export async function leaveQueues(sql: Sql, places: readonly QueuePlace[]): Prom
   await sql.write('DELETE FROM waitlist_queues WHERE (run_id, shape, entry_seq) IN (?)', [
     places.map(keyOf),
   ]);
+}
+
+export async function emptyQueues(sql: Sql, runId: string): Promise<void> {
+  await sql.write('DELETE FROM waitlist_queues WHERE run_id = ?', [runId]);
+}
+
+/** The entries in any of the run's queues, earliest first. */
+export async function readQueuedSeqs(sql: Sql, runId: string): Promise<number[]> {
+  const rows = await sql.rows<{ seq: number }>(
+    'SELECT DISTINCT entry_seq AS seq FROM waitlist_queues WHERE run_id = ? ORDER BY entry_seq',
+    [runId],
+  );
+  return rows.map(({ seq }) => seq);
 }
 
 /** MySQL skips from queue to queue, so the cost does not grow with their length. */

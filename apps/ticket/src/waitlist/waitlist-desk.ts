@@ -107,7 +107,7 @@ export class WaitlistDesk {
   ): Promise<('new' | 'repeat' | Refusal)[]> {
     const runIds = requests.flatMap((request) => request.choices.map((choice) => choice.runId));
     await ledger.lockRuns(runIds.filter((runId) => ledger.timetable.run(runId)));
-    await this.server.serve(ledger, ledger.lockedRunIds);
+    await this.server.catchUp(ledger);
     await this.holderRules.lock(ledger, requests);
     const known: NewEntry[] = await readEntries(
       ledger.sql,

@@ -1,6 +1,8 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Database } from '@railseat/mysql';
 import { Clock, Loop } from '@railseat/runtime';
+import type { Run } from '@railseat/timetable';
+import { SaleRules } from '../booking/sale-rules';
 import { Inventory } from '../holds/inventory';
 import { TimetableStore } from '../timetable/timetable-store';
 import { lockEntries, readAwaitedRuns, readOverdue, updateEntries } from './entry-rows';
@@ -13,14 +15,14 @@ const RUNS_PER_BATCH = 20;
 /** Ends entries at their deadline, and serves those that a new timetable has made room for. */
 @Injectable()
 export class WaitlistSweeper implements OnApplicationBootstrap, OnModuleDestroy {
-  private servedRevision: number | undefined;
   private readonly loop = new Loop('The sweep of the waitlist', PAUSE_MS, async () => {
-    await this.serveAfterNewTimetable();
+    await this.serveAllIfBehind();
     return this.expireOverdue();
   });
 
   constructor(
     private readonly server: WaitlistServer,
+    private readonly rules: SaleRules,
     private readonly inventory: Inventory,
     private readonly timetables: TimetableStore,
     private readonly database: Database,
@@ -52,9 +54,10 @@ export class WaitlistSweeper implements OnApplicationBootstrap, OnModuleDestroy 
     return overdue.length === OVERDUE_BATCH;
   }
 
-  private async serveAfterNewTimetable(): Promise<void> {
-    const { revision } = this.timetables.current;
-    if (revision === this.servedRevision) return;
+  private async serveAllIfBehind(): Promise<void> {
+    const [timetable, nowMs] = [this.timetables.current, this.clock.now()];
+    if (!this.server.isBehind(timetable, nowMs)) return;
+    let untilMs = Infinity;
     for (let after: string | undefined = ''; after !== undefined;) {
       const runIds = await readAwaitedRuns(this.database, after, RUNS_PER_BATCH);
       if (runIds.length === 0) break;
@@ -62,8 +65,16 @@ export class WaitlistSweeper implements OnApplicationBootstrap, OnModuleDestroy 
         await ledger.lockRuns(runIds);
         await this.server.serve(ledger, ledger.lockedRunIds);
       });
+      const runs = runIds.flatMap((runId) => timetable.run(runId) ?? []);
+      untilMs = Math.min(untilMs, ...runs.map((run) => this.nextOpeningMs(run, nowMs)));
       after = runIds.at(-1);
     }
-    this.servedRevision = revision;
+    this.server.markServed(timetable, untilMs);
+  }
+
+  /** Later times can put a stop that has entries waiting back before its opening of sale. */
+  private nextOpeningMs(run: Run, nowMs: number): number {
+    const openings = run.stops.map((_, stop) => this.rules.opensAtMs(run, stop));
+    return Math.min(...openings.filter((opensAtMs) => opensAtMs > nowMs));
   }
 }
