@@ -6,6 +6,8 @@ COPY .swcrc nest-cli.json tsconfig.json tsconfig.build.json ./
 COPY apps apps
 COPY libs libs
 RUN npm run build && npm prune --omit=dev --omit=optional --ignore-scripts
+# Source maps and TypeScript are half of node_modules, and nothing loads them.
+RUN find node_modules -type f \( -name '*.map' -o -name '*.ts' -o -name '*.[cm]ts' \) -delete
 
 FROM node:22-alpine
 ENV NODE_ENV=production RAILSEAT_HOST=0.0.0.0
