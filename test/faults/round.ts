@@ -163,6 +163,7 @@ export class Round {
       runIds.map((runId) => rig.readHash(`railseat:{${runId}}:seats`).catch(() => undefined)),
     );
     const stored = await eventually(() => readStored(rig.mysql, runIds, this.prefix));
+    const cancels = this.history.calls.filter(({ operation }) => operation === 'cancel');
     const asking = rig.copiesOf('ticket').flatMap((copy) =>
       runIds.map(async (runId) => {
         const answer = await rig
@@ -177,6 +178,7 @@ export class Round {
       trains,
       calls,
       forgotten,
+      askedToCancel: new Set(cancels.map(({ orderId }) => orderId)),
       cached: new Map(runIds.map((runId, at) => [runId, hashes[at]])),
       offered: await Promise.all(asking),
       delivered: rig.topics.events,

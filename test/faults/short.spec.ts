@@ -63,6 +63,11 @@ describe('the checker, given true evidence with one thing changed', () => {
         orders: editing(truth.orders, ({ events }) => ({ events: [...events, ...events] })),
       }),
     ],
+    [
+      'P5',
+      'cancelled unasked',
+      () => ({ orders: editing(truth.orders, () => ({ status: 'cancelled' })) }),
+    ],
     ['P6', 'has no owner', () => ({ holds: [] })],
     [
       'P7',

@@ -76,6 +76,8 @@ export interface Stored {
 export interface Evidence extends Stored {
   trains: readonly Train[];
   calls: readonly Call[];
+  /** Order ids. Unlike `calls` it is taken after the rows were read, so it has all that they show. */
+  askedToCancel: ReadonlySet<string | undefined>;
   /** Customers who were served between a backup and its restore. What they were told is void. */
   forgotten: ReadonlySet<string>;
   /** By key, in the order of the topic, with repeats. */

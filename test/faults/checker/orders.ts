@@ -115,17 +115,13 @@ export function* eachKeyHasOneEffect({ orders, holds, calls }: Evidence) {
 
 export function* holdsEndOnceAndNeverEarly(evidence: Evidence) {
   const holdOf = byId(evidence.holds);
-  const cancels = groups(
-    evidence.calls.filter((call) => call.operation === 'cancel'),
-    (call) => call.orderId,
-  );
-  for (const { id, customerId, events, status } of evidence.orders) {
+  for (const { id, events, status } of evidence.orders) {
     const endings = events.filter(({ type }) => ENDINGS.includes(type));
     if (endings.length !== (status === 'pending' ? 0 : 1))
       yield `Order ${id} is ${status} after [${endings.map(({ type }) => type)}]`;
     if (status === 'expired' && endings[0]!.createdAt < holdOf.get(id)?.terms.expiresAtMs)
       yield `Order ${id} expired early`;
-    if (status === 'cancelled' && !cancels.has(id) && !evidence.forgotten.has(customerId))
+    if (status === 'cancelled' && !evidence.askedToCancel.has(id))
       yield `Order ${id} was cancelled unasked`;
   }
   for (const { orderId } of successes(evidence, 'pay')) {
