@@ -17,12 +17,14 @@ import {
 let stack: TestStack;
 let shop: Shop;
 let runId: string;
+let roomyRunId: string;
 
 beforeAll(async () => {
   const env = { RAILSEAT_LOG_LEVEL: 'debug' };
   shop = await openShop({ env });
   stack = shop.stack;
   runId = await shop.line('B1', 3, row('ABC DF'));
+  roomyRunId = await shop.line('B9', 2, row('ABC DF'));
 });
 
 describe('access', () => {
@@ -93,6 +95,24 @@ it('keeps a document out of MySQL, Redis and the logs, and a name out of all but
   expect(holding('98765432')).toEqual([]);
   expect(holding(passenger.name)).toEqual(['railseat_order.orders']);
 });
+
+it.each([`O'Neil "Jr"`, '\\', "\\'; --", '50\\% \\_ ? :x', '雷𠮷 😀'])(
+  'stores %s as it was given',
+  async (text) => {
+    const riders = [{ ...rider(), name: text }];
+    const body = { runId: roomyRunId, fromStop: 0, toStop: 1, passengers: riders };
+    const as = { customer: text, key: 'k' };
+    const { id, total } = (await stack.order.post('/v1/orders', body, as)).body;
+    await stack.order.post(
+      `/v1/orders/${id}/payments`,
+      { paymentId: text, amount: total },
+      PAYMENTS,
+    );
+    expect((await stack.order.get('/v1/orders', as)).body.orders).toMatchObject([
+      { id, tickets: [{ passenger: { name: text } }], payments: [{ paymentId: text }] },
+    ]);
+  },
+);
 
 describe('bad input', () => {
   const good = () => ({ runId, fromStop: 0, toStop: 2, passengers: [rider()] });

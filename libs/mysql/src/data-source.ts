@@ -61,6 +61,8 @@ async function migrated({ service, entities, migrations }: Schema): Promise<Data
       trace: false,
       extra: {
         ...serverOptions(),
+        // Quotes text by doubling `'`, in any SQL mode. JSON then needs no escape at each `"`.
+        noBackslashEscapes: true,
         // mysql2 closes idle connections only when maxIdle is below the pool's size.
         maxIdle: POOL_SIZE - 1,
         idleTimeout: (SERVER_IDLE_LIMIT_SECONDS * 1000) / 2,

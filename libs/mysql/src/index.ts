@@ -4,7 +4,6 @@ export * from './database';
 export * from './database.module';
 export * from './datetime';
 export * from './errors';
-export * from './json';
 export * from './outbox';
 export * from './server-options';
 export * from './session';

@@ -7,7 +7,6 @@ import {
   type QueryRunner,
 } from 'typeorm';
 import { datetimeOf } from './datetime';
-import { jsonOf } from './json';
 import type { Sql } from './session';
 
 /** An event that was committed with its cause. The relay sends it on from the binlog. */
@@ -63,6 +62,6 @@ export async function appendEvents(
   const createdAt = datetimeOf(nowMs);
   await sql.write(
     'INSERT INTO outbox (event_id, topic, event_key, type, payload, created_at) VALUES ?',
-    [events.map((e) => [e.id, e.topic, e.key, e.type, jsonOf(e.payload), createdAt])],
+    [events.map((e) => [e.id, e.topic, e.key, e.type, JSON.stringify(e.payload), createdAt])],
   );
 }

@@ -1,4 +1,4 @@
-import { datetimeOf, jsonOf, type Sql } from '@railseat/mysql';
+import { datetimeOf, type Sql } from '@railseat/mysql';
 import { readMoney } from '../payments/payment-rows';
 import { dueAtMs } from '../settlement/lifecycle';
 import type { Order, OrderContents, Passenger } from './order';
@@ -139,7 +139,7 @@ export async function insertTombstones(sql: Sql, ids: readonly string[]): Promis
 function valuesOf(order: Order, nowMs: number): unknown[] {
   const due = dueAtMs(order, nowMs);
   const dueAt = due === undefined ? null : datetimeOf(due);
-  return [order.id, order.customerId, order.status, dueAt, jsonOf(order.contents)];
+  return [order.id, order.customerId, order.status, dueAt, JSON.stringify(order.contents)];
 }
 
 async function pageOf(sql: Sql, rows: readonly OrderRow[], limit: number): Promise<OrderPage> {

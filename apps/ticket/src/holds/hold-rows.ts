@@ -1,4 +1,4 @@
-import { datetimeOf, jsonOf, type Sql } from '@railseat/mysql';
+import { datetimeOf, type Sql } from '@railseat/mysql';
 import { type Hold, type HoldTerms, LIVE_STATUSES } from './hold';
 import type { HoldEntity } from './hold.entity';
 
@@ -38,7 +38,7 @@ export async function updateHolds(sql: Sql, holds: readonly Hold[]): Promise<voi
 }
 
 function valuesOf({ id, runId, kind, status, version, createdAtMs, terms }: Hold): unknown[] {
-  return [id, runId, kind, status, version, datetimeOf(createdAtMs), jsonOf(terms)];
+  return [id, runId, kind, status, version, datetimeOf(createdAtMs), JSON.stringify(terms)];
 }
 
 function holdOf({ createdAt, terms, ...columns }: HoldEntity): Hold {
