@@ -65,21 +65,16 @@ function tripsOf(
   return (context.maxSeatChanges ? splitTrips(context, seats, wishes) : undefined) ?? chosen;
 }
 
-/** The common case, which can stop at the first perfect fit. */
+const indexesBySeats = new WeakMap<readonly Seat[], Uint16Array>();
+
+/** The common case: one traveller with no wish. */
 function tightestSeat(
   { occupancy, stretch, start }: ChoiceContext,
   seats: readonly Seat[],
 ): Seat[] | NoSeats {
-  const first = Math.floor(start * seats.length);
-  let best: Seat | undefined;
-  let bestSlack = Infinity;
-  for (let step = 0; step < seats.length && bestSlack > 0; step++) {
-    const seat = seats[(first + step) % seats.length] as Seat;
-    const slack = occupancy.slack(seat.index, stretch);
-    if (slack < 0 || slack >= bestSlack) continue;
-    best = seat;
-    bestSlack = slack;
-  }
+  let indexes = indexesBySeats.get(seats);
+  if (!indexes) indexesBySeats.set(seats, (indexes = Uint16Array.from(seats, (s) => s.index)));
+  const best = seats[occupancy.tightest(indexes, stretch, Math.floor(start * seats.length))];
   return best ? [best] : 'sold-out';
 }
 

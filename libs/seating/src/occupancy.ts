@@ -71,6 +71,27 @@ export class Occupancy {
     return gapEnd - toStop + (fromStop - this.gapStart(seat, fromStop));
   }
 
+  /** Which of the seats has the least slack, or -1. Of equals, the first from position `first` on. */
+  tightest(seats: Uint16Array, stretch: Stretch, first: number): number {
+    const { fromStop, toStop } = stretch;
+    // One look at the stretch's first byte rules out most of the seats that are taken.
+    const firstBits = (1 << Math.min(8, toStop - (fromStop & ~7))) - (1 << (fromStop & 7));
+    const slackWhenEmpty = this.legCount - (toStop - fromStop);
+    let [best, bestSlack] = [-1, Infinity];
+    for (let step = 0; step < seats.length && bestSlack > 0; step++) {
+      const position = first + step < seats.length ? first + step : first + step - seats.length;
+      const seat = seats[position] as number;
+      const masks = this.pages[pageOf(seat)];
+      if (masks && (masks[this.offsetOf(seat) + (fromStop >> 3)] ?? ALL_TAKEN) & firstBits)
+        continue;
+      const slack = masks ? this.slack(seat, stretch) : slackWhenEmpty;
+      if (slack < 0 || slack >= bestSlack) continue;
+      best = position;
+      bestSlack = slack;
+    }
+    return best;
+  }
+
   /** The longest stretches for which the seat is free. */
   gaps(seat: number): Stretch[] {
     const gaps: Stretch[] = [];
