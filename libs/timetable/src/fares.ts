@@ -19,30 +19,27 @@ interface Level {
   readonly listed?: ReadonlyMap<number, number>;
 }
 
+type Levels = ReadonlyMap<string, readonly Level[]>;
+
+const NO_FACTORS: Factors = {};
+/** Most trains are priced by their consist alone, and thousands of them then share one table. */
+const levelsByConsist = new WeakMap<ClassLevels, { factors: Factors; levels: Levels }>();
+
 export class Fares {
-  private readonly levels = new Map<string, Level[]>();
+  private readonly levels: Levels;
   private readonly rate?: number;
   private readonly km?: readonly number[];
 
   constructor(
-    { stops, fares, tariff }: VariantDefinition,
+    variant: VariantDefinition,
     private readonly times: Times,
     classes: ClassLevels,
-    consistFactors: Factors = {},
+    consistFactors: Factors = NO_FACTORS,
   ) {
+    const { stops, tariff } = variant;
     this.rate = tariff?.rate;
     this.km = tariff && distancesKm(stops, times);
-    for (const [seatClass, berths] of classes) {
-      const levels = berths.map((berth) => ({
-        berth,
-        factor:
-          factorIn(tariff?.factors ?? {}, seatClass, berth) ??
-          factorIn(consistFactors, seatClass, berth) ??
-          1,
-        listed: fares && listedFares(fares, seatClass, berth),
-      }));
-      this.levels.set(seatClass, levels);
-    }
+    this.levels = levelsOf(variant, classes, consistFactors);
   }
 
   /** Without a berth, a sleeper class costs what its cheapest level does. */
@@ -64,6 +61,30 @@ export class Fares {
     const amount = Math.round(Math.max(length, 1) * this.rate * factor);
     return Math.min(Math.max(amount, 1), MAX_FARE_MINOR_UNITS);
   }
+}
+
+function levelsOf(
+  { fares, tariff }: VariantDefinition,
+  classes: ClassLevels,
+  consistFactors: Factors,
+): Levels {
+  const isPlain = !fares && !tariff?.factors;
+  const shared = isPlain ? levelsByConsist.get(classes) : undefined;
+  if (shared?.factors === consistFactors) return shared.levels;
+  const levels = new Map<string, Level[]>();
+  for (const [seatClass, berths] of classes) {
+    const ofClass = berths.map((berth) => ({
+      berth,
+      factor:
+        factorIn(tariff?.factors ?? NO_FACTORS, seatClass, berth) ??
+        factorIn(consistFactors, seatClass, berth) ??
+        1,
+      listed: fares && listedFares(fares, seatClass, berth),
+    }));
+    levels.set(seatClass, ofClass);
+  }
+  if (isPlain) levelsByConsist.set(classes, { factors: consistFactors, levels });
+  return levels;
 }
 
 function keyOf({ fromStop, toStop }: Stretch): number {

@@ -1,9 +1,8 @@
-import { MAX_STOPS, type Stretch } from '@railseat/seating';
+import type { Stretch } from '@railseat/seating';
 import { at } from './at';
 import { type Day, DAY_SECONDS } from './days';
 import type { Route } from './route';
 import type { Run } from './run';
-import type { Station } from './stations';
 
 export interface Journey extends Stretch {
   readonly run: Run;
@@ -11,27 +10,6 @@ export interface Journey extends Stretch {
 
 export interface Ride extends Stretch {
   readonly serviceDay: Day;
-}
-
-/** Where each route calls at one station. Nearly every route calls once. */
-export type Calls = ReadonlyMap<Route, readonly number[]>;
-
-const callsByRoutes = new WeakMap<ReadonlySet<Route>, Calls>();
-const ONLY_AT = Array.from({ length: MAX_STOPS }, (_, stop) => [stop]);
-
-/** `routes` are those of the station. Their stops are searched once, not at every search. */
-export function callsAt({ code }: Station, routes: ReadonlySet<Route>): Calls {
-  const known = callsByRoutes.get(routes);
-  if (known) return known;
-  const calls = new Map<Route, readonly number[]>();
-  for (const route of routes) {
-    route.stops.forEach(({ station }, stop) => {
-      if (station.code !== code) return;
-      calls.set(route, calls.get(route)?.concat(stop) ?? ONLY_AT[stop] ?? [stop]);
-    });
-  }
-  callsByRoutes.set(routes, calls);
-  return calls;
 }
 
 /**

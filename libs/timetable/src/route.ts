@@ -57,6 +57,7 @@ export class VariantRoute implements Route {
   readonly arrivals: readonly number[];
   readonly departures: readonly number[];
   readonly line: Line;
+  readonly isOnlyVariant: boolean;
   private readonly stock: Stock;
   private fares?: Fares;
 
@@ -76,6 +77,7 @@ export class VariantRoute implements Route {
       stop.departure ? secondsOf(stop.departure) : at(this.arrivals, index),
     );
     this.line = lineOf(train.number, stationCodesOf(this));
+    this.isOnlyVariant = train.variants.length === 1;
   }
 
   get layout(): Layout {

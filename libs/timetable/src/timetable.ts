@@ -2,17 +2,22 @@ import { type Changes, Contents, type Pause, type Train } from './contents';
 import type { RunControls } from './controls';
 import { type Day, dayOf, parseDay } from './days';
 import type { ConsistDefinition } from './definition';
-import { byDeparture, callsAt, type Journey, ridesOn } from './journeys';
+import { byDeparture, type Journey, ridesOn } from './journeys';
 import { MAX_VARIANTS } from './limits';
 import { PinnedRoute } from './pin';
 import { type Route, VariantRoute } from './route';
 import { Run } from './run';
 import { parseRunId, runIdOf } from './run-id';
+import { StationCalls } from './station-calls';
 import type { Station, Stations } from './stations';
+
+/** A sale asks for its run at each of its steps. */
+const MAX_RECENT_RUNS = 256;
 
 /** One revision of the timetable. It never changes; `with` makes the next. */
 export class Timetable {
   static readonly EMPTY = new Timetable(0, new Contents(), new Map());
+  private readonly recentRuns = new Map<string, Run>();
 
   private constructor(
     readonly revision: number,
@@ -73,15 +78,12 @@ export class Timetable {
   }
 
   run(id: string): Run | undefined {
-    const pinned = this.contents.pins.get(id);
-    if (pinned) return this.runOf(pinned, dayOf(pinned.pin.date));
-    const parts = parseRunId(id);
-    if (!parts) return undefined;
-    const { digest, day, ordinal } = parts;
-    const running = this.contents.lines.get(digest)?.filter((route) => route.calendar.has(day));
-    const route = running?.[ordinal % MAX_VARIANTS];
-    const run = route && this.runOf(route, day);
-    return run?.id === id ? run : undefined;
+    const recent = this.recentRuns.get(id);
+    if (recent) return recent;
+    const run = this.findRun(id);
+    if (this.recentRuns.size >= MAX_RECENT_RUNS) this.recentRuns.clear();
+    if (run) this.recentRuns.set(id, run);
+    return run;
   }
 
   /** A train's runs from one service day to another, by departure. */
@@ -105,13 +107,10 @@ export class Timetable {
     if (boardingDay === undefined) return [];
     const journeys: Journey[] = [];
     for (const origin of from) {
-      const leaving = callsAt(origin, this.routesAt(origin.code));
+      const leaving = StationCalls.at(origin, this.routesAt(origin.code));
       for (const destination of to) {
-        const arriving = callsAt(destination, this.routesAt(destination.code));
-        for (const route of (leaving.size < arriving.size ? leaving : arriving).keys()) {
-          const fromStops = leaving.get(route);
-          const toStops = arriving.get(route);
-          if (!fromStops || !toStops) continue;
+        const arriving = StationCalls.at(destination, this.routesAt(destination.code));
+        for (const { route, fromStops, toStops } of leaving.linksTo(arriving)) {
           for (const ride of ridesOn(route, fromStops, toStops, boardingDay)) {
             const run = this.runOf(route, ride.serviceDay);
             if (run) journeys.push({ run, fromStop: ride.fromStop, toStop: ride.toStop });
@@ -144,7 +143,20 @@ export class Timetable {
     return new Run(runIdOf(route.line, day, this.ordinalOf(route, day)), route, day);
   }
 
+  private findRun(id: string): Run | undefined {
+    const pinned = this.contents.pins.get(id);
+    if (pinned) return this.runOf(pinned, dayOf(pinned.pin.date));
+    const parts = parseRunId(id);
+    if (!parts) return undefined;
+    const { digest, day, ordinal } = parts;
+    const running = this.contents.lines.get(digest)?.filter((route) => route.calendar.has(day));
+    const route = running?.[ordinal % MAX_VARIANTS];
+    const run = route && this.runOf(route, day);
+    return run?.id === id ? run : undefined;
+  }
+
   private ordinalOf(route: VariantRoute, day: Day): number {
+    if (route.isOnlyVariant) return 0;
     let ordinal = 0;
     for (const other of this.contents.lines.get(route.line.digest) ?? []) {
       if (other === route) break;
