@@ -3,9 +3,9 @@ import type { Money } from './money';
 
 /**
  * Holds are made this many at a time. In larger batches a crowd moves as one, and `order`, `ticket`
- * and MySQL take turns instead of working at once.
+ * and MySQL take turns instead of working at once. In smaller ones, `ticket` mostly waits for commits.
  */
-export const HOLDS_PER_BATCH = 64;
+export const HOLDS_PER_BATCH = 128;
 export const MAX_PASSENGERS = 9;
 export const MAX_RUN_ID_LENGTH = 64;
 export const MAX_CLASS_LENGTH = 64;

@@ -52,3 +52,41 @@ it('keeps as many batches in flight as it may, and no more', async () => {
   for (const finish of finishers) finish();
   expect(await results).toEqual([1, 2, 3]);
 });
+
+describe('with a time to gather', () => {
+  const GATHER_MS = 60;
+
+  async function afterOneBatch(utilization: number) {
+    jest.useFakeTimers();
+    const loop = { idle: 0, active: 0, utilization };
+    Object.assign(performance, { eventLoopUtilization: () => loop });
+    const { batches, submit } = doubler({ busyGatherMs: GATHER_MS, maxBatch: 3 });
+    const arrive = async (item: number, thenMs = 1) => {
+      void submit(item);
+      await jest.advanceTimersByTimeAsync(thenMs);
+    };
+    await arrive(1);
+    await arrive(2);
+    await arrive(3);
+    return { batches, arrive };
+  }
+
+  afterEach(() => jest.useRealTimers());
+
+  it('adds no wait while the process has CPU to spare', async () => {
+    expect((await afterOneBatch(0.5)).batches).toEqual([[1], [2], [3]]);
+  });
+
+  it('spaces batches out while it has none', async () => {
+    const { batches } = await afterOneBatch(1);
+    expect(batches).toEqual([[1]]);
+    await jest.advanceTimersByTimeAsync(GATHER_MS);
+    expect(batches).toEqual([[1], [2, 3]]);
+  });
+
+  it('starts a full batch at once', async () => {
+    const { batches, arrive } = await afterOneBatch(1);
+    await arrive(4);
+    expect(batches).toEqual([[1], [2, 3, 4]]);
+  });
+});

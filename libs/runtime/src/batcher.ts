@@ -9,6 +9,8 @@ export interface BatcherOptions<Item, Result> {
   readonly maxInFlight?: number;
   readonly maxQueue?: number;
   readonly maxWaitMs?: number;
+  /** While the process is short of CPU, batches that are not full start at least this far apart. */
+  readonly busyGatherMs?: number;
 }
 
 interface Waiter<Item, Result> {
@@ -18,7 +20,14 @@ interface Waiter<Item, Result> {
   readonly reject: (error: unknown) => void;
 }
 
-const DEFAULT_LIMITS = { maxBatch: 500, maxInFlight: 1, maxQueue: 10_000, maxWaitMs: 5000 };
+const DEFAULT_LIMITS = {
+  maxBatch: 500,
+  maxInFlight: 1,
+  maxQueue: 10_000,
+  maxWaitMs: 5000,
+  busyGatherMs: 0,
+};
+const BUSY_SHARE = 0.8;
 
 const batchSizes = new Histogram({
   name: 'railseat_batch_size',
@@ -33,6 +42,8 @@ export class Batcher<Item, Result> {
   private readonly queue: Waiter<Item, Result>[] = [];
   private inFlight = 0;
   private isScheduled = false;
+  private gathering: NodeJS.Timeout | undefined;
+  private lastStart = { atMs: -Infinity, loop: performance.eventLoopUtilization() };
 
   constructor(options: BatcherOptions<Item, Result>) {
     this.options = { ...DEFAULT_LIMITS, ...options };
@@ -50,12 +61,30 @@ export class Batcher<Item, Result> {
   private schedule(): void {
     const isFull = this.inFlight >= this.options.maxInFlight;
     if (this.isScheduled || isFull || this.queue.length === 0) return;
+    if (this.queue.length < this.options.maxBatch) {
+      if (this.gathering) return;
+      const gatherMs = this.gatherMs();
+      if (gatherMs > 0) this.gathering = setTimeout(() => void this.runNext(), gatherMs);
+      if (this.gathering) return;
+    }
+    clearTimeout(this.gathering);
     this.isScheduled = true;
     setImmediate(() => void this.runNext());
   }
 
+  /** Most of a small batch's cost is the same whatever its size. */
+  private gatherMs(): number {
+    const { atMs, loop } = this.lastStart;
+    const leftMs = atMs + this.options.busyGatherMs - performance.now();
+    return leftMs > 0 && performance.eventLoopUtilization(loop).utilization > BUSY_SHARE
+      ? leftMs
+      : 0;
+  }
+
   private async runNext(): Promise<void> {
     this.isScheduled = false;
+    this.gathering = undefined;
+    this.lastStart = { atMs: performance.now(), loop: performance.eventLoopUtilization() };
     this.refuseOverdue();
     const batch = this.queue.splice(0, this.options.maxBatch);
     if (batch.length === 0) return;

@@ -29,6 +29,9 @@ import { SoldOutRuns } from './sold-out-runs';
 
 type Outcome = HoldView | Refusal;
 
+/** What an order may wait for company while searches take all of the CPU. */
+const BUSY_GATHER_MS = 60;
+
 /** Creates holds, a batch at a time: admit, deduct in Redis, then commit in MySQL. */
 @Injectable()
 export class HoldSeller {
@@ -36,6 +39,7 @@ export class HoldSeller {
   private readonly batcher = new Batcher({
     name: 'holds',
     maxBatch: HOLDS_PER_BATCH,
+    busyGatherMs: BUSY_GATHER_MS,
     run: (requests: HoldRequest[]) => this.sellBatch(requests),
   });
 
