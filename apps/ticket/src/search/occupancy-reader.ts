@@ -5,11 +5,19 @@ import type { Run } from '@railseat/timetable';
 import { LRUCache } from 'lru-cache';
 import { ChangeJournal } from '../seat-cache/change-journal';
 import { SeatCache } from '../seat-cache/seat-cache';
-import { NO_PAGES, occupancyOf, type PageMasks, sameMasks } from '../seat-cache/seat-pages';
+import type { RunChange } from '../seat-cache/redis-seats';
+import {
+  NO_PAGES,
+  occupancyOf,
+  type PageMasks,
+  sameMasks,
+  type SeatPage,
+} from '../seat-cache/seat-pages';
+import { inChunks } from '../timetable/pace';
 import { SeatSource } from './seat-source';
 
 /** How long a caller may go on using what it was given, unless `commitCount` moves. */
-export const REUSE_MS = 50;
+export const REUSE_MS = 100;
 const MAX_AGE_MS = 1000 - REUSE_MS;
 const REFRESH_AGE_MS = 700;
 /** Each run is refreshed up to this share of a lifetime early, so that they do not fall due together. */
@@ -17,8 +25,8 @@ const JITTER = 0.25;
 const MAX_BYTES = 48 * 2 ** 20;
 const BYTES_PER_RUN = 300;
 const BYTES_PER_PAGE = 200;
-const MAX_BATCH = 1000;
-const MAX_QUEUE = 50_000;
+const MAX_RUNS_PER_READ = 1000;
+const MAX_SEARCHES_PER_BATCH = 200;
 
 export interface RunSeats {
   /** The same array for as long as the seats stay the same. */
@@ -27,7 +35,7 @@ export interface RunSeats {
 
 /** Times are by `performance.now()`. */
 class Entry implements RunSeats {
-  pages = NO_PAGES;
+  pages: readonly Omit<SeatPage, 'runId'>[] = NO_PAGES;
   readonly lifetimeShare = 1 - JITTER * Math.random();
   /** When the read that gave `pages` began. */
   readAtMs = -Infinity;
@@ -57,10 +65,10 @@ export class OccupancyReader {
   });
   private readonly batcher = new Batcher({
     name: 'seat reads',
-    maxBatch: MAX_BATCH,
-    maxQueue: MAX_QUEUE,
-    run: async (entries: Entry[]) => {
-      await this.loadBatch(entries);
+    maxBatch: MAX_SEARCHES_PER_BATCH,
+    run: async (wanted: Entry[][]) => {
+      for (const entries of inChunks(wanted.flat(), MAX_RUNS_PER_READ))
+        await this.loadBatch(entries);
       return [];
     },
   });
@@ -71,11 +79,7 @@ export class OccupancyReader {
     private readonly journal: ChangeJournal,
   ) {
     journal.onChange((runId) => this.noteChange(runId));
-    cache.onCommit((runId) => {
-      this.commitCount++;
-      const entry = this.entries.peek(runId);
-      if (entry) entry.changedAtMs = entry.committedAtMs = performance.now();
-    });
+    cache.onCommit((change) => this.noteCommit(change));
   }
 
   async read(run: Run): Promise<Occupancy> {
@@ -87,20 +91,33 @@ export class OccupancyReader {
   /** `seats` are fit to use once `loading` is done, or at once if there is none. */
   readAll(runIds: readonly string[]): { seats: RunSeats[]; loading?: Promise<unknown> } {
     const nowMs = performance.now();
-    const loads: Promise<void>[] = [];
-    const seats = runIds.map((runId) => {
+    const awaited = new Set<Promise<void>>();
+    const wanted: Entry[] = [];
+    let isWantedNow = false;
+    const seats: Entry[] = [];
+    for (const runId of runIds) {
       let entry = this.entries.get(runId);
       if (!entry) this.entries.set(runId, (entry = new Entry(runId)));
       const ageMs = nowMs - this.knownAtMs(entry, nowMs);
-      if (ageMs > MAX_AGE_MS || entry.committedAtMs > entry.readAtMs) {
-        loads.push(this.load(entry, nowMs));
-      } else if (!entry.loading && this.isDue(entry, ageMs, nowMs)) {
-        // If this fails, the first caller who has to wait is told.
-        this.load(entry, nowMs).catch(() => undefined);
+      if (ageMs <= MAX_AGE_MS && entry.committedAtMs <= entry.readAtMs) {
+        if (!entry.loading && this.isDue(entry, ageMs, nowMs)) wanted.push(entry);
+      } else if (
+        entry.loading &&
+        entry.loadingSinceMs > Math.max(entry.committedAtMs, nowMs - MAX_AGE_MS)
+      ) {
+        // The load in hand began late enough to be of use.
+        awaited.add(entry.loading);
+      } else {
+        wanted.push(entry);
+        isWantedNow = true;
       }
-      return entry;
-    });
-    return { seats, loading: loads.length > 0 ? Promise.all(loads) : undefined };
+      seats.push(entry);
+    }
+    if (wanted.length > 0) {
+      const loading = this.load(wanted);
+      if (isWantedNow) awaited.add(loading);
+    }
+    return { seats, loading: awaited.size > 1 ? Promise.all(awaited) : [...awaited][0] };
   }
 
   /** Has the run refreshed at its next use. */
@@ -130,16 +147,35 @@ export class OccupancyReader {
     );
   }
 
-  /** Shares the load in hand, unless that began too early to be of use. */
-  private load(entry: Entry, nowMs: number): Promise<void> {
-    if (entry.loading && entry.loadingSinceMs > Math.max(entry.committedAtMs, nowMs - MAX_AGE_MS)) {
-      return entry.loading;
+  /** Takes the commit's pages if they follow from those in hand. If not, the run is read again. */
+  private noteCommit({ runId, pages }: RunChange): void {
+    this.commitCount++;
+    const entry = this.entries.peek(runId);
+    if (!entry) return;
+    const kept = new Map(entry.pages.map((page) => [page.page, page]));
+    const follows = pages.every(
+      ({ page, version }) => version === (kept.get(page)?.version ?? 0) + 1,
+    );
+    if (entry.loading || !follows) {
+      entry.changedAtMs = entry.committedAtMs = performance.now();
+      return;
     }
-    const loading: Promise<void> = this.batcher.submit(entry).finally(() => {
-      if (entry.loading === loading) entry.loading = undefined;
-    });
-    entry.loadingSinceMs = Infinity;
-    return (entry.loading = loading);
+    for (const page of pages) kept.set(page.page, page);
+    this.keep(entry, [...kept.values()]);
+  }
+
+  private load(entries: Entry[]): Promise<void> {
+    const loading: Promise<void> = this.batcher.submit(entries);
+    for (const entry of entries) {
+      entry.loading = loading;
+      entry.loadingSinceMs = Infinity;
+    }
+    const end = (): void => {
+      for (const entry of entries) if (entry.loading === loading) entry.loading = undefined;
+    };
+    // A failure reaches only those who wait for it.
+    loading.then(end, end);
+    return loading;
   }
 
   private async loadBatch(entries: readonly Entry[]): Promise<void> {
@@ -148,7 +184,7 @@ export class OccupancyReader {
     const quietIds: string[] = [];
     for (const entry of entries) {
       entry.loadingSinceMs = readAtMs;
-      (readAtMs - entry.changedAtMs < this.cache.trustMs ? changedIds : quietIds).push(entry.runId);
+      (readAtMs - entry.changedAtMs < MAX_AGE_MS ? changedIds : quietIds).push(entry.runId);
     }
     const { pages, fromMysql } = await this.source.read(changedIds, quietIds);
     for (const entry of entries) {
@@ -158,10 +194,14 @@ export class OccupancyReader {
     }
   }
 
-  private keep(entry: Entry, pages: readonly PageMasks[]): void {
+  private keep(entry: Entry, pages: Entry['pages']): void {
     if (sameMasks(entry.pages, pages)) return;
     // Copies, or each would keep a socket's whole read buffer alive.
-    entry.pages = pages.map(({ page, masks }) => ({ page, masks: Buffer.from(masks) }));
+    entry.pages = pages.map(({ page, version, masks }) => ({
+      page,
+      version,
+      masks: Buffer.from(masks),
+    }));
     // An entry that was evicted meanwhile may have missed a change, and must stay out.
     if (this.entries.peek(entry.runId) !== entry) return;
     this.entries.delete(entry.runId);

@@ -32,7 +32,7 @@ export class SeatCache {
     cacheTrustSeconds: setting.integer(1, 86_400).default(8),
     directCacheWrite: setting.flag().default(true),
   });
-  private readonly commitListeners: ((runId: string) => void)[] = [];
+  private readonly commitListeners: ((change: RunChange) => void)[] = [];
 
   constructor(
     private readonly redis: RedisSeats,
@@ -84,10 +84,10 @@ export class SeatCache {
     if (this.settings.directCacheWrite) {
       await this.redis.apply(changes).catch(ifUnavailable(undefined));
     }
-    for (const { runId } of changes) for (const listener of this.commitListeners) listener(runId);
+    for (const change of changes) for (const listener of this.commitListeners) listener(change);
   }
 
-  onCommit(listener: (runId: string) => void): void {
+  onCommit(listener: (change: RunChange) => void): void {
     this.commitListeners.push(listener);
   }
 

@@ -8,7 +8,7 @@ export type SeatPage = Readonly<SeatPageEntity>;
 
 export type PageMasks = Pick<SeatPage, 'page' | 'masks'>;
 
-export const NO_PAGES: readonly PageMasks[] = [];
+export const NO_PAGES: readonly SeatPage[] = [];
 
 export function sameMasks(some: readonly PageMasks[], others: readonly PageMasks[]): boolean {
   return (
