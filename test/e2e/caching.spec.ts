@@ -61,18 +61,21 @@ async function publish(train: string, letters = 'AB', stopCount = 2) {
 describe('the servers', () => {
   it('hear nothing of 100,000 made-up stations, dates and runs', async () => {
     await publish('REAL');
+    await stack.sql(`INSERT INTO railseat_ticket.runs (id, train, service_date, leg_count)
+      VALUES ('REAL-20290305-${'b'.repeat(16)}', 'REAL', '2029-03-05', 1)`);
     const digest = 'a'.repeat(16);
     const kinds = [
       (n: number) => `/v1/availability?from=nowhere${n}&to=REAL-1&date=${TRAVEL_DATE}`,
       (n: number) => searchOf('REAL', `${2031 + (n % 900)}-0${1 + (n % 7)}-${10 + (n % 17)}`),
       (n: number) => `/v1/runs/X${n}-20300305-${digest}/availability`,
       (n: number) => `/v1/runs/X${n}-20290305-${digest}`,
+      (n: number) => `/v1/runs/REAL-20290305-${String(n).padStart(16, '0')}`,
     ];
-    // The days on which trains have sold are read once, at the first call for any past run.
-    await stack.ticket.get(kinds[3]!(0));
+    // The days on which trains have sold, and a train's runs on one of them, are read once.
+    await stack.ticket.get(kinds[4]!(0));
     const paths = times(100_000, (n) => kinds[n % kinds.length]!(n));
     const { mysql, redis } = await received(stack, async () =>
-      expect(await flood(stack.ticket.url, paths, 4)).toEqual({ 200: 25_000, 404: 75_000 }),
+      expect(await flood(stack.ticket.url, paths, 4)).toEqual({ 200: 20_000, 404: 80_000 }),
     );
     expect(having(mysql, /seat_pages|FROM runs/)).toEqual([]);
     expect(having(redis, /:seats/)).toEqual([]);

@@ -40,17 +40,16 @@ export class PastRuns {
 
   /** Builds a timetable of just the run's train, as it stood then. */
   private async asOf(id: string, instantMs: number): Promise<Run | undefined> {
-    if (!(await this.spans.mayInclude(id))) return undefined;
+    const train = await this.spans.trainOf(id);
+    if (train === undefined) return undefined;
     const sql = this.database;
-    const [sold] = await sql.rows<{ train: string }>('SELECT train FROM runs WHERE id = ?', [id]);
-    if (!sold) return undefined;
     const revision = await revisionAt(sql, instantMs);
     const then = noChanges();
     await readAsOf(sql, revision, 'pins', [id], then);
     await readAsOf(sql, revision, 'controls', [id], then);
     const pin = then.pins.get(id);
-    if (!pin) await readAsOf(sql, revision, 'trains', [sold.train], then);
-    const variants = (pin?.train ?? then.trains.get(sold.train))?.variants ?? [];
+    if (!pin) await readAsOf(sql, revision, 'trains', [train], then);
+    const variants = (pin?.train ?? then.trains.get(train))?.variants ?? [];
     const stops = [...variants.flatMap((variant) => variant.stops), ...(pin?.stops ?? [])];
     const consists = variants.flatMap((variant) => variant.consist ?? []);
     await readAsOf(sql, revision, 'stations', [...new Set(stops.map((s) => s.station))], then);
