@@ -6,6 +6,7 @@ import type { FastifyInstance, FastifyRequest, onRequestHookHandler } from 'fast
 import type { RateLimits } from './admission/rate-limits';
 import { Shedding } from './admission/shedding';
 import { sendProblem } from './problems';
+import { addShortcut } from './shortcut';
 import {
   AGENCY_SEPARATOR,
   type Caller,
@@ -46,6 +47,8 @@ export const CurrentCaller = createParamDecorator(
 /** `rateLimits` is asked for only by a service that has routes for callers. */
 export function enforceAccess(fastify: FastifyInstance, rateLimits: () => RateLimits): void {
   const shedding = new Shedding();
+  const ordinaryPostUrls = new Set<string>();
+  addShortcut(fastify.server, shedding.shortcut(ordinaryPostUrls));
   let verify: TokenVerifier | undefined;
   fastify.decorateRequest('caller', null);
   fastify.addHook('onRoute', (route) => {
@@ -56,6 +59,7 @@ export function enforceAccess(fastify: FastifyInstance, rateLimits: () => RateLi
     if (bodyLimitBytes) route.bodyLimit = bodyLimitBytes;
     if (!audience) return;
     const isUrgent = shedLast || audience === 'payments' || audience === 'admin';
+    if (route.method === 'POST' && !isUrgent) ordinaryPostUrls.add(route.url);
     const admit =
       audience === 'public'
         ? admitAnyone(rateLimits())

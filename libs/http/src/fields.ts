@@ -63,7 +63,8 @@ export function DateField(options: FieldOptions = {}): PropertyDecorator {
   const isDate = (value: unknown): boolean =>
     typeof value === 'string' &&
     /^[12]\d{3}-\d\d-\d\d$/.test(value) &&
-    isISO8601(value, { strict: true });
+    // `Date` rolls a day that the month lacks over into the next.
+    new Date(value).getUTCDate() === Number(value.slice(-2));
   const check = satisfying('must be a date, as YYYY-MM-DD', isDate);
   return field(options, { type: String, format: 'date' }, check);
 }

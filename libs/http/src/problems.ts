@@ -21,12 +21,19 @@ const RETRY_AFTER_SECONDS = 1;
 /** Sets the status and headers that a refusal is sent with, and gives its body. */
 export function prepareProblem(reply: FastifyReply, refusal: Refusal): Problem {
   const problem = problemOf(refusal);
-  void reply.code(problem.status).type('application/problem+json; charset=utf-8');
-  if (problem.status === 401) void reply.header('www-authenticate', 'Bearer');
-  if (problem.status === 429 || problem.status === 503) {
-    void reply.header('retry-after', refusal.retryAfterSeconds ?? RETRY_AFTER_SECONDS);
-  }
+  void reply.code(problem.status).headers(headersOf(refusal, problem));
   return problem;
+}
+
+export function headersOf(refusal: Refusal, { status }: Problem): Record<string, unknown> {
+  const headers: Record<string, unknown> = {
+    'content-type': 'application/problem+json; charset=utf-8',
+  };
+  if (status === 401) headers['www-authenticate'] = 'Bearer';
+  if (status === 429 || status === 503) {
+    headers['retry-after'] = refusal.retryAfterSeconds ?? RETRY_AFTER_SECONDS;
+  }
+  return headers;
 }
 
 export function sendProblem(reply: FastifyReply, refusal: Refusal): void {

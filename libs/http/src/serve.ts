@@ -44,6 +44,8 @@ export async function serve(module: Type, { title, port, prepare }: ServeOptions
     requestTimeout: REQUEST_TIMEOUT_MS,
     // A request that arrives during the drain is served. Fastify's own 503 has no `Retry-After`.
     return503OnClosing: false,
+    // No route has Nest middleware, whose hook would run for every request.
+    skipMiddie: true,
     routerOptions: { maxParamLength: MAX_PATH_PARAMETER_LENGTH },
     frameworkErrors: (error: FastifyError, _: unknown, reply: FastifyReply) =>
       sendProblem(reply, refusalOf(error)),

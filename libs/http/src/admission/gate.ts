@@ -11,7 +11,7 @@ interface Waiter {
 }
 
 /** In overload the work in hand, and the line, are each kept to what gets done in this time. */
-export const PACE_MS = 250;
+export const PACE_MS = 200;
 export const MAX_WAIT_MS = 10_000;
 /** A rush is over when no request has had to wait for this long. */
 export const CALM_MS = 1000;

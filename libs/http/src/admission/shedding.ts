@@ -1,8 +1,9 @@
-import { refuse } from '@railseat/contracts';
+import { problemOf, refuse } from '@railseat/contracts';
 import { readSettings, setting } from '@railseat/runtime';
 import type { FastifyReply, onRequestHookHandler, RouteHandlerMethod } from 'fastify';
 import { Counter } from 'prom-client';
-import { sendProblem } from '../problems';
+import { headersOf, sendProblem } from '../problems';
+import type { Shortcut } from '../shortcut';
 import { Gate } from './gate';
 
 const MAX_SETTING = 100_000;
@@ -21,6 +22,25 @@ export class Shedding {
       maxBurst: setting.integer(1, MAX_SETTING).default(2500),
     }),
   );
+
+  /** Refuses POSTs to these ordinary routes with ready bytes, at half of what Fastify costs. */
+  shortcut(postUrls: ReadonlySet<string>): Shortcut {
+    const problem = problemOf(OVERLOADED);
+    const body = JSON.stringify(problem);
+    const headers = {
+      ...headersOf(OVERLOADED, problem),
+      'content-length': Buffer.byteLength(body),
+    };
+    return ({ method, url = '', headers: { origin } }, response, route) => {
+      // A browser on another origin needs the headers that a hook adds.
+      if (origin || method !== 'POST' || !postUrls.has(url) || !this.gate.turnsAway(false)) {
+        route();
+        return;
+      }
+      shedRequests.inc();
+      response.writeHead(problem.status, headers).end(body);
+    };
+  }
 
   /** Refuses before any work is spent on the token or the body. */
   earlyCheck(isUrgent: boolean): onRequestHookHandler {
