@@ -3,7 +3,7 @@ import { GtidSet } from '@vlasky/zongji';
 import { setTimeout as pause } from 'node:timers/promises';
 
 /** Kafka's cost is per request, so under load a request leaves this often. An idle one adds no wait. */
-export const GATHER_MS = 40;
+export const GATHER_MS = 100;
 /** Half of Kafka's default limit. */
 export const MAX_BATCH_BYTES = 512 * 1024;
 /** Above this the reader is paused, until half has been delivered. */

@@ -30,6 +30,8 @@ const SPEED = [
   '--innodb-sync-spin-loops=0',
   '--innodb-log-wait-for-flush-spin-hwm=0',
   '--innodb-purge-threads=1',
+  // The history only lets a replica apply in parallel, and this server has none.
+  '--binlog-transaction-dependency-history-size=1',
   '--max-connections=500',
 ];
 
