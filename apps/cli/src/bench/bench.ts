@@ -13,7 +13,7 @@ import { measureUsage } from './usage';
 import { answersOf, runWrk, writeRequests, type WrkResult, type WrkRun } from './wrk';
 
 const SEED = 35;
-const MAX_WARM_UP_SECONDS = 10;
+const MAX_WARM_UP_SECONDS = 20;
 const MAX_FLOOR_SECONDS = 10;
 /** Requests are prepared for this rate, or for `RATE_HEADROOM` times the warm-up's if that is more. */
 const MIN_PREPARED_PER_SECOND = 5000;
@@ -156,8 +156,7 @@ export class Bench {
   }
 }
 
-const warmUpSecondsFor = (seconds: number): number =>
-  Math.min(MAX_WARM_UP_SECONDS, Math.ceil(seconds / 2));
+const warmUpSecondsFor = (seconds: number): number => Math.min(MAX_WARM_UP_SECONDS, seconds);
 
 function statusesOf(result: WrkResult, background: WrkResult | undefined): Record<string, number> {
   const aside = Object.entries(background?.statuses ?? {});

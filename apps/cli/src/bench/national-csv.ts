@@ -1,10 +1,10 @@
 import { Random } from './random';
 
-// The size of China's network.
+// The size of China's network, which has about four trains for each station pair that it serves.
 export const ROWS = 111_749;
 const TRAINS = 8000;
-const LINES = 60;
-const STATIONS_PER_LINE = 50;
+const LINES = 40;
+const STATIONS_PER_LINE = 75;
 
 const SEED = 12_306;
 const MAX_STOPS = 45;
@@ -54,7 +54,7 @@ function stationsOf(line: number, random: Random): Station[] {
     const name = nameOf(line * STATIONS_PER_LINE + position);
     const isBig = position % BIG_CITY_SPACING === 0;
     const bigCity = (line * 3 + position / BIG_CITY_SPACING) % BIG_CITIES;
-    km += random.integer(15, 60);
+    km += random.integer(10, 40);
     return {
       name: `${name}站`,
       city: isBig ? `${nameOf(bigCity)}市` : `${name}县`,

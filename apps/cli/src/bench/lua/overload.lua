@@ -2,8 +2,12 @@
 
 dofile((debug.getinfo(1, 'S').source:sub(2):gsub('overload%.lua$', 'load.lua')))
 
-local next_order, count_answer, report, keep_thread = request, response, done, setup
-local thread
+local start, next_order, count_answer, report, keep_thread = init, request, response, done, setup
+local CONNECT_MS = 300
+local thread, wait_ms
+local requests = 0
+local ffi = require('ffi')
+ffi.cdef('int usleep(unsigned);')
 -- wrk does not say which request an answer belongs to, but both name the first passenger.
 local sent_ms = {}
 created_by_latency_ms = {}
@@ -17,7 +21,24 @@ function setup(only_thread)
   keep_thread(only_thread)
 end
 
+-- wrk walks all of its timers at every turn, which with this many connections would take a core.
+-- Sleeping instead leaves answers unread for a moment, which can only add to their latency.
+function init(args)
+  start(args)
+  wait_ms, delay = delay, nil
+end
+
 function request()
+  -- wrk asks for one request to check it, connects, and then asks for the first that it sends.
+  -- A busy Node accepts one connection at each turn of its loop, so all are made before the load.
+  requests = requests + 1
+  if requests == 2 then
+    ffi.C.usleep(1000 * CONNECT_MS)
+  end
+  local early_ms = requests > 1 and wait_ms() or 0
+  if early_ms > 2 then
+    ffi.C.usleep(1000 * early_ms)
+  end
   local order = next_order()
   sent_ms[passenger_in(order)] = now_ms()
   return order

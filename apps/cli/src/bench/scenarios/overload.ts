@@ -7,7 +7,7 @@ import { rushLoad } from './rush';
 
 const TIMES_PEAK = 3;
 /** More than the service works on and keeps waiting, so that some are always free to send. */
-const CONNECTIONS = 2000;
+const CONNECTIONS = 1200;
 const MIN_SHARE_OF_PEAK = 0.8;
 const MAX_P99_MS = 1000;
 const MAX_MEMORY_GROWTH = 1.15;
