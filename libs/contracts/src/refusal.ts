@@ -52,6 +52,7 @@ export interface Refusal {
   readonly refused: ProblemCode;
   readonly detail: string;
   readonly errors?: readonly FieldError[];
+  readonly retryAfterSeconds?: number;
   readonly [member: string]: unknown;
 }
 

@@ -25,13 +25,13 @@ export function prepareProblem(reply: FastifyReply, refusal: Refusal): Problem {
   return problem;
 }
 
-export function headersOf(refusal: Refusal, { status }: Problem): Record<string, unknown> {
-  const headers: Record<string, unknown> = {
+export function headersOf(refusal: Refusal, { status }: Problem): Record<string, string> {
+  const headers: Record<string, string> = {
     'content-type': 'application/problem+json; charset=utf-8',
   };
   if (status === 401) headers['www-authenticate'] = 'Bearer';
   if (status === 429 || status === 503) {
-    headers['retry-after'] = refusal.retryAfterSeconds ?? RETRY_AFTER_SECONDS;
+    headers['retry-after'] = String(refusal.retryAfterSeconds ?? RETRY_AFTER_SECONDS);
   }
   return headers;
 }
