@@ -9,9 +9,17 @@ import { Settler } from '../settlement/settler';
 import { TicketService } from '../ticket-service/ticket-service';
 import { checkAgainstHolds, checkMoney, type Finding } from './order-checks';
 
-const ORDERS_PER_PAGE = 1000;
+/** Few enough that MySQL weighs each id in its plan, and so never scans a table for them. */
+const ORDERS_PER_READ = 190;
+const READS_PER_PAGE = 10;
 /** Time for the sweep to record a step that `ticket` has taken. */
 const ALLOWED_LAG_MS = 2000;
+
+interface Checked {
+  readonly count: number;
+  readonly suspects: Finding[];
+  readonly lastSeq: number | undefined;
+}
 
 /** Checks every order against its hold and its money, and then that every live hold has an order. */
 @Injectable()
@@ -32,18 +40,34 @@ export class OrderAuditor implements Auditor {
   }
 
   private async auditOrders(afterSeq: number, repair: boolean): Promise<AuditPage> {
-    const { orders, lastSeq } = await this.database.snapshot((session) =>
-      readPage(session, afterSeq, ORDERS_PER_PAGE),
-    );
-    const findings = await this.lastingFindings(await this.check(orders));
-    const remaining = repair ? await this.repair(findings) : findings;
+    const { count, suspects, lastSeq } = await this.checkAfter(afterSeq, READS_PER_PAGE);
+    const findings = await this.lastingFindings(suspects);
+    const remaining = new Set((repair ? await this.repair(findings) : findings).map(faultOf));
     return {
-      checked: { orders: orders.length },
+      checked: { orders: count },
       differences: findings.map((finding) => ({
         ...finding,
-        repaired: !includes(remaining, finding),
+        repaired: !remaining.has(faultOf(finding)),
       })),
       nextCursor: lastSeq === undefined ? 'holds.0' : `orders.${lastSeq}`,
+    };
+  }
+
+  /** Reads the next orders while `ticket` looks up the holds of the last. */
+  private async checkAfter(afterSeq: number, reads: number): Promise<Checked> {
+    const { orders, lastSeq } = await this.database.snapshot((session) =>
+      readPage(session, afterSeq, ORDERS_PER_READ),
+    );
+    const [suspects, rest] = await Promise.all([
+      this.check(orders),
+      reads > 1 && lastSeq !== undefined
+        ? this.checkAfter(lastSeq, reads - 1)
+        : { count: 0, suspects: [], lastSeq },
+    ]);
+    return {
+      ...rest,
+      count: orders.length + rest.count,
+      suspects: [...suspects, ...rest.suspects],
     };
   }
 
@@ -78,9 +102,8 @@ export class OrderAuditor implements Auditor {
     if (first.length === 0) return [];
     await pause(ALLOWED_LAG_MS);
     const again = await this.check(await this.ordersOf(first));
-    return again.filter((finding) =>
-      first.some((seen) => seen.subject === finding.subject && seen.detail === finding.detail),
-    );
+    const seen = new Set(first.map(({ subject, detail }) => subject + detail));
+    return again.filter(({ subject, detail }) => seen.has(subject + detail));
   }
 
   /** Gives what is still wrong afterwards. */
@@ -119,6 +142,6 @@ export class OrderAuditor implements Auditor {
   }
 }
 
-function includes(findings: readonly Finding[], { kind, subject }: Finding): boolean {
-  return findings.some((finding) => finding.kind === kind && finding.subject === subject);
+function faultOf({ kind, subject }: Finding): string {
+  return `${kind} ${subject}`;
 }

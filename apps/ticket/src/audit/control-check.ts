@@ -1,14 +1,24 @@
+import type { Layout, Seat } from '@railseat/seating';
 import type { Run } from '@railseat/timetable';
 import { blockedBy } from '../booking/restrictions';
 import { type Allocation, type Hold, ownedAllocations, tripOf } from '../holds/hold';
 import type { Finding } from './mask-check';
+
+const indexes = new WeakMap<Layout, ReadonlyMap<number, Seat>>();
+
+/** Once for each layout, since a run may have one ticket and a thousand seats. */
+function seatsByIndex(layout: Layout): ReadonlyMap<number, Seat> {
+  const seats = indexes.get(layout) ?? new Map(layout.seats.map((seat) => [seat.index, seat]));
+  indexes.set(layout, seats);
+  return seats;
+}
 
 /** Checks a run's live holds against its coaches, its blocks and its cancellation. */
 export function checkControls(run: Run, holds: readonly Hold[]): Finding[] {
   const { cancelledAtMs = Infinity, blocks = [] } = run.controls ?? {};
   const clear = blocks.filter((block) => !block.hasTickets);
   const blocked = blockedBy(clear, run.layout, run.stops.length - 1);
-  const seats = new Map(run.layout.seats.map((seat) => [seat.index, seat]));
+  const seats = seatsByIndex(run.layout);
 
   const faultOf = (hold: Hold, place: Allocation): string | undefined => {
     const seat = seats.get(place.seat);
