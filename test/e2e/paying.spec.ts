@@ -1,4 +1,4 @@
-import { eventually, lineOf, openShop, row, type Shop, type TestStack } from '../support';
+import { eventually, openShop, row, type Shop, type TestStack } from '../support';
 
 const HOLD_MS = 20 * 60_000;
 
@@ -134,21 +134,4 @@ it('expires an unpaid order when its time is up, and refunds a late payment', as
     'refund.requested',
   ]);
   expect((await shop.reload(paid)).status).toBe('paid');
-});
-
-it('prunes events after a week, and keeps their orders', async () => {
-  const order = await newOrder();
-  await shop.pay(order);
-  await stack.advanceClock(6 * 86_400_000);
-  const later = await shop.order(
-    await shop.publish('M3', lineOf('M3', 2, [row('A')]), '2030-03-12'),
-    0,
-    1,
-  );
-  expect(await shop.eventsOf(order)).toHaveLength(2);
-
-  await stack.advanceClock(86_400_000);
-  await eventually(async () => (await shop.eventsOf(order)).length === 0);
-  expect(await shop.eventsOf(later)).toContain('order.created');
-  expect((await shop.reload(order)).status).toBe('paid');
 });

@@ -19,6 +19,7 @@ import { OrderStore } from './orders/order-store';
 import { OrdersController } from './orders/orders.controller';
 import { Cashier } from './payments/cashier';
 import { PaymentsController } from './payments/payments.controller';
+import { OrderPruning } from './pruning/order-pruning';
 import { OrderQueue } from './queue/order-queue';
 import { QueueLine } from './queue/queue-line';
 import { Refunder } from './refunds/refunder';
@@ -52,6 +53,7 @@ import { WaitlistController } from './waitlist/waitlist.controller';
     Documents,
     OrderDesk,
     OrderPlacer,
+    OrderPruning,
     OrderQueue,
     OrderStore,
     QueueLine,

@@ -1,4 +1,10 @@
-import { CreateOutbox1798000000000, OutboxEntity, type Schema } from '@railseat/mysql';
+import {
+  CreateOutbox1798000000000,
+  CreatePruning1798000008100,
+  OutboxEntity,
+  PruningEntity,
+  type Schema,
+} from '@railseat/mysql';
 import { OrderDocumentEntity } from './admin/order-document.entity';
 import { CreateOrderDocuments1798000006000 } from './migrations/create-order-documents';
 import { CreateOrders1798000001000 } from './migrations/create-orders';
@@ -13,6 +19,7 @@ export const orderSchema: Schema = {
   service: 'order',
   entities: [
     OutboxEntity,
+    PruningEntity,
     OrderEntity,
     OrderDocumentEntity,
     PaymentEntity,
@@ -22,6 +29,7 @@ export const orderSchema: Schema = {
   ],
   migrations: [
     CreateOutbox1798000000000,
+    CreatePruning1798000008100,
     CreateOrders1798000001000,
     CreateWaitingParties1798000002000,
     CreateOrderDocuments1798000006000,

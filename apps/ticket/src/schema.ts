@@ -1,4 +1,10 @@
-import { CreateOutbox1798000000000, OutboxEntity, type Schema } from '@railseat/mysql';
+import {
+  CreateOutbox1798000000000,
+  CreatePruning1798000008100,
+  OutboxEntity,
+  PruningEntity,
+  type Schema,
+} from '@railseat/mysql';
 import { HoldEntity, HolderEntity, HoldNoticeEntity, HoldReviewEntity } from './holds/hold.entity';
 import { RunEntity } from './holds/run.entity';
 import { CreateInventory1798000002000 } from './migrations/create-inventory';
@@ -16,6 +22,7 @@ export const ticketSchema: Schema = {
   service: 'ticket',
   entities: [
     OutboxEntity,
+    PruningEntity,
     ...TIMETABLE_ENTITIES,
     RunEntity,
     SeatPageEntity,
@@ -30,6 +37,7 @@ export const ticketSchema: Schema = {
   ],
   migrations: [
     CreateOutbox1798000000000,
+    CreatePruning1798000008100,
     CreateTimetable1798000001000,
     CreateInventory1798000002000,
     CreateWaitlist1798000004000,

@@ -7,6 +7,7 @@ import { HoldsModule } from './holds/holds.module';
 import { OperationsModule } from './operations/operations.module';
 import { ReconcileModule } from './reconcile/reconcile.module';
 import { PolicyModule } from './policy/policy.module';
+import { PruningModule } from './pruning/pruning.module';
 import { ticketSchema } from './schema';
 import { SearchModule } from './search/search.module';
 import { TimetableModule } from './timetable/timetable.module';
@@ -24,6 +25,7 @@ import { WarmingModule } from './warming/warming.module';
     WarmingModule,
     OperationsModule,
     AuditModule,
+    PruningModule,
     ReconcileModule,
   ],
   controllers: [ConsoleController],

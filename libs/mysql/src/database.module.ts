@@ -2,8 +2,9 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { Clock, registerHealthCheck } from '@railseat/runtime';
 import { openDataSource, type Schema } from './data-source';
 import { Database } from './database';
-import { OutboxEntity } from './outbox';
-import { OutboxPruner } from './outbox-pruner';
+import { oldEvents } from './prune-rules';
+import { Pruner } from './pruner';
+import { PruningEntity } from './pruning.entity';
 
 @Module({})
 export class DatabaseModule {
@@ -14,16 +15,20 @@ export class DatabaseModule {
       return database;
     };
     const pruner = {
-      provide: OutboxPruner,
+      provide: Pruner,
       inject: [Database, Clock],
-      useFactory: (database: Database, clock: Clock) => new OutboxPruner(database, clock),
+      useFactory: (database: Database, clock: Clock): Pruner => {
+        const made = new Pruner(database, clock);
+        made.add(oldEvents(database));
+        return made;
+      },
     };
-    const hasOutbox = Object.values(schema.entities ?? []).includes(OutboxEntity);
+    const pruners = Object.values(schema.entities ?? []).includes(PruningEntity) ? [pruner] : [];
     return {
       module: DatabaseModule,
       global: true,
-      providers: [{ provide: Database, useFactory }, ...(hasOutbox ? [pruner] : [])],
-      exports: [Database],
+      providers: [{ provide: Database, useFactory }, ...pruners],
+      exports: [Database, ...pruners],
     };
   }
 }

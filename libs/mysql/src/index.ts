@@ -5,5 +5,8 @@ export * from './database.module';
 export * from './datetime';
 export * from './errors';
 export * from './outbox';
+export * from './prune-rules';
+export * from './pruner';
+export * from './pruning.entity';
 export * from './server-options';
 export * from './session';

@@ -1,24 +1,29 @@
 import { Injectable } from '@nestjs/common';
 import type { AuditPage } from '@railseat/contracts';
 import type { Auditor } from '@railseat/http';
-import { Database } from '@railseat/mysql';
+import { Database, type Sql } from '@railseat/mysql';
 import { Clock, groupBy, Unavailable } from '@railseat/runtime';
 import type { Timetable } from '@railseat/timetable';
 import { readLiveHolds } from '../holds/hold-rows';
 import { Inventory } from '../holds/inventory';
 import type { RunRow } from '../holds/run-rows';
-import { endMsOf } from '../operations/targets';
+import { isLongOver } from '../pruning/run-age';
 import { readSeatPages } from '../seat-cache/seat-pages';
 import { TimetableStore } from '../timetable/timetable-store';
 import { CacheCheck } from './cache-check';
 import { checkControls } from './control-check';
 import { checkMasks, type Finding } from './mask-check';
 
-const RUNS_PER_PAGE = 40;
+/** Few enough that MySQL weighs each in its plan, and so reads their holds by the index. */
+const RUNS_PER_PAGE = 190;
+/** A page ends with the run that takes it past this, which bounds its time and memory. */
+const HOLDS_PER_PAGE = 4000;
 const MAX_ATTEMPTS = 10;
 
 interface CheckedRuns {
   readonly runIds: string[];
+  /** Those that may still be read from Redis. */
+  readonly recentIds: string[];
   readonly holdCount: number;
   readonly findings: Finding[];
 }
@@ -35,8 +40,8 @@ export class InventoryAuditor implements Auditor {
   ) {}
 
   async audit(cursor: string | undefined, repair: boolean): Promise<AuditPage> {
-    const { runIds, holdCount, findings } = await this.checkRunsAfter(cursor ?? '');
-    findings.push(...(await this.cacheCheck.check(runIds)));
+    const { runIds, recentIds, holdCount, findings } = await this.checkRunsAfter(cursor ?? '');
+    findings.push(...(await this.cacheCheck.check(recentIds)));
     if (repair) await this.repair(findings);
     return {
       checked: { runs: runIds.length, holds: holdCount },
@@ -45,7 +50,7 @@ export class InventoryAuditor implements Auditor {
         ...finding,
         repaired: repair && finding.kind !== 'double-sale' && finding.kind !== 'controls',
       })),
-      nextCursor: runIds.length === RUNS_PER_PAGE ? (runIds.at(-1) ?? null) : null,
+      nextCursor: runIds.at(-1) ?? null,
     };
   }
 
@@ -64,23 +69,24 @@ export class InventoryAuditor implements Auditor {
         'SELECT revision FROM timetable_head',
       );
       if (head?.revision !== timetable.revision) return undefined;
-      const runs = await session.rows<RunRow>(
-        'SELECT id, leg_count AS legCount FROM runs WHERE id > ? ORDER BY id LIMIT ?',
-        [runId, RUNS_PER_PAGE],
-      );
+      const runs = await readRunsAfter(session, runId);
       const runIds = runs.map((run) => run.id);
       const holds = await readLiveHolds(session, runIds);
       const holdsByRun = groupBy(holds, (hold) => hold.runId);
       const pages = await readSeatPages(session, runIds);
-      const findings = runs.flatMap((run) =>
-        checkMasks(run, holdsByRun.get(run.id) ?? [], pages.get(run.id) ?? []),
-      );
+      const nowMs = this.clock.now();
+      const recent = new Set(runIds.filter((id) => !isLongOver(id, timetable, nowMs)));
+      const findings = runs.flatMap((run) => {
+        // A run that is long over may have had its masks pruned.
+        const stored = pages.get(run.id) ?? (recent.has(run.id) ? [] : undefined);
+        return checkMasks(run, holdsByRun.get(run.id) ?? [], stored);
+      });
       for (const [id, ofRun] of holdsByRun) {
         const run = timetable.run(id);
         // The timetable answers for a run's coaches only until it has arrived.
-        if (run && this.clock.now() < endMsOf(run)) findings.push(...checkControls(run, ofRun));
+        if (run && nowMs < run.endMs) findings.push(...checkControls(run, ofRun));
       }
-      return { runIds, holdCount: holds.length, findings };
+      return { runIds, recentIds: [...recent], holdCount: holds.length, findings };
     });
   }
 
@@ -95,4 +101,16 @@ export class InventoryAuditor implements Auditor {
     });
     await this.cacheCheck.repair([...new Set(findings.map(({ subject }) => subject))]);
   }
+}
+
+async function readRunsAfter(sql: Sql, runId: string): Promise<RunRow[]> {
+  const runs = await sql.rows<RunRow>(
+    'SELECT id, leg_count AS legCount FROM runs WHERE id > ? ORDER BY id LIMIT ?',
+    [runId, RUNS_PER_PAGE],
+  );
+  const [last] = await sql.rows<Pick<RunRow, 'id'>>(
+    'SELECT run_id AS id FROM holds WHERE run_id BETWEEN ? AND ? ORDER BY run_id LIMIT 1 OFFSET ?',
+    [runs[0]?.id, runs.at(-1)?.id, HOLDS_PER_PAGE],
+  );
+  return last ? runs.filter(({ id }) => id <= last.id) : runs;
 }

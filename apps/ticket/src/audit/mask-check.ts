@@ -5,11 +5,11 @@ import type { SeatPage } from '../seat-cache/seat-pages';
 
 export type Finding = Omit<AuditDifference, 'repaired'>;
 
-/** Compares a run's stored masks with those that its live holds add up to. */
+/** Adds a run's live holds up, and compares the sum with its stored masks unless they were pruned. */
 export function checkMasks(
   { id, legCount }: { id: string; legCount: number },
   holds: readonly Hold[],
-  stored: readonly SeatPage[],
+  stored: readonly SeatPage[] | undefined,
 ): Finding[] {
   const findings: Finding[] = [];
   const expected = new Occupancy(legCount);
@@ -26,7 +26,7 @@ export function checkMasks(
       expected.take(place.seat, place);
     }
   }
-  const pages = differingPages(expected.changedPages, masksByPage(stored));
+  const pages = stored ? differingPages(expected.changedPages, masksByPage(stored)) : [];
   if (pages.length > 0) {
     findings.push({
       kind: 'seat-mask',
