@@ -51,20 +51,25 @@ export interface BenchOptions {
   readonly seconds: number;
   readonly wrk: string;
   readonly scratchFolder: string;
+  /** How many orders `aged` stores. */
+  readonly agedOrders: number;
   readonly signal: AbortSignal;
 }
 
 /** What scenarios share: the stack, its trains, and one way to put it under load and measure. */
 export class Bench {
   readonly random = new Random(SEED);
-  readonly outcomes = new Map<string, Outcome>();
   readonly stack: StackFile;
   readonly target: Target;
   readonly customers: Customers;
   readonly timetables: Timetables;
   private files = 0;
 
-  constructor(private readonly options: BenchOptions) {
+  constructor(
+    readonly options: BenchOptions,
+    /** Of the scenarios that have run so far. */
+    readonly outcomes: ReadonlyMap<string, Outcome>,
+  ) {
     this.stack = options.stack;
     this.target = new Target(options.stack);
     this.customers = new Customers(this.target);

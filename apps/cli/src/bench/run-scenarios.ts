@@ -1,9 +1,11 @@
+import { LocalStack, type StackOptions } from '@railseat/local-stack';
 import { execFile } from 'node:child_process';
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { CliError } from '../output';
 import { Target } from '../target';
 import { Bench, type BenchOptions } from './bench';
+import type { Outcome } from './figures';
 import type { BenchReport } from './report';
 import { SCENARIOS } from './scenarios';
 
@@ -13,37 +15,73 @@ export async function runScenarios(
   dir: string,
   options: Omit<BenchOptions, 'stack'>,
 ): Promise<BenchReport> {
-  const { stack } = Target.find({ dir });
-  if (!stack) throw new TypeError('A folder always names a local stack');
-  const bench = new Bench({ ...options, stack });
-  const wanted = new Set(names.flatMap((name) => [name, SCENARIOS[name]?.follows]));
+  const outcomes = new Map<string, Outcome>();
+  const benchOn = (folder: string): Bench => {
+    const { stack } = Target.find({ dir: folder });
+    if (!stack) throw new TypeError('A folder always names a local stack');
+    return new Bench({ ...options, stack }, outcomes);
+  };
+  const shared = benchOn(dir);
+  const wanted = new Set(names.flatMap(withForerunners));
   const scenarios: Record<string, BenchReport['scenarios'][string]> = {};
-  for (const [name, { run }] of Object.entries(SCENARIOS)) {
+  const audits: BenchReport['audit'][] = [];
+  for (const [name, { run, ownStack }] of Object.entries(SCENARIOS)) {
     if (!wanted.has(name)) continue;
     console.error(`Measuring ${name}`);
-    try {
-      const outcome = await run(bench);
-      bench.outcomes.set(name, outcome);
-      scenarios[name] = outcome;
-    } catch (error) {
-      if (!(error instanceof CliError) || options.signal.aborted) throw error;
-      scenarios[name] = { failure: error.message };
+    const measure = async (bench: Bench): Promise<void> => {
+      try {
+        const outcome = await run(bench);
+        outcomes.set(name, outcome);
+        scenarios[name] = outcome;
+      } catch (error) {
+        if (!(error instanceof CliError) || options.signal.aborted) throw error;
+        scenarios[name] = { failure: error.message };
+      }
+    };
+    if (!ownStack) {
+      await measure(shared);
+      continue;
     }
+    const ownDir = join(options.scratchFolder, name);
+    await withStack({ ...ownStack, dir: ownDir, signal: options.signal }, async () => {
+      await measure(benchOn(ownDir));
+      audits.push(await audit(ownDir, options.signal));
+    });
   }
-  console.error('Auditing');
+  audits.push(await audit(dir, options.signal));
+  options.signal.throwIfAborted();
   const machine = {
     cpu: cpus()[0]?.model ?? 'an unknown CPU',
     cores: availableParallelism(),
     memoryGigabytes: totalmem() / 2 ** 30,
     node: process.versions.node,
   };
-  const audited = await audit(dir, options.signal);
-  options.signal.throwIfAborted();
+  const audited = {
+    clean: audits.every(({ clean }) => clean),
+    output: audits.map(({ output }) => output).join('\n'),
+  };
   return { machine, secondsPerScenario: options.seconds, scenarios, audit: audited };
+}
+
+/** Starts an empty stack for the time of `work`. */
+export async function withStack<T>(options: StackOptions, work: () => Promise<T>): Promise<T> {
+  const stack = await LocalStack.start({ ...options, freePorts: true });
+  try {
+    stack.publish();
+    return await work();
+  } finally {
+    await stack.kill();
+  }
+}
+
+function withForerunners(name: string): string[] {
+  const follows = SCENARIOS[name]?.follows;
+  return follows ? [name, ...withForerunners(follows)] : [name];
 }
 
 /** The very command that an operator would run. */
 function audit(dir: string, signal: AbortSignal): Promise<BenchReport['audit']> {
+  console.error('Auditing');
   const args = [join(__dirname, '../main.js'), 'audit', '--dir', dir];
   return new Promise((resolve) => {
     execFile(process.execPath, args, { signal }, (error, stdout, stderr) =>

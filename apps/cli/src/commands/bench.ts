@@ -1,20 +1,23 @@
-import { findProgram, LocalStack, PROGRAMS } from '@railseat/local-stack';
+import { findProgram, PROGRAMS } from '@railseat/local-stack';
 import { Argument, type Command } from 'commander';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { integerFrom } from '../arguments';
 import { type BenchReport, FULL_SECONDS, reportText } from '../bench/report';
-import { runScenarios } from '../bench/run-scenarios';
+import { runScenarios, withStack } from '../bench/run-scenarios';
 import { SCENARIOS } from '../bench/scenarios';
+import { FULL_AGED_ORDERS } from '../bench/scenarios/aged';
 import { type GlobalOptions, printResult } from '../output';
 import { stopSignal } from '../stop-signal';
 
 const MAX_SECONDS = 120;
+const MAX_AGED_ORDERS = 10_000_000;
 const INTERRUPTED_EXIT_CODE = 130;
 
 interface Options extends GlobalOptions {
   readonly seconds: number;
+  readonly agedOrders: number;
 }
 
 export function define(command: Command): void {
@@ -22,10 +25,17 @@ export function define(command: Command): void {
   command
     .addArgument(new Argument('[scenario...]', 'the default is all').choices(names))
     .option('--seconds <n>', 'how long each is measured', integerFrom(1, MAX_SECONDS), FULL_SECONDS)
+    .option(
+      '--aged-orders <n>',
+      'how many orders aged stores',
+      integerFrom(1, MAX_AGED_ORDERS),
+      FULL_AGED_ORDERS,
+    )
     .addHelpText(
       'after',
       '\nIt starts a stack of its own and deletes it afterwards. With --dir it uses that running' +
-        '\nstack instead, and leaves its made-up trains and orders there.',
+        '\nstack instead, and leaves its made-up trains and orders there. The scenarios' +
+        '\ncopies and aged always start further stacks of their own.',
     )
     .action(async (chosen: string[]) => {
       const options = command.optsWithGlobals<Options>();
@@ -44,19 +54,17 @@ export function define(command: Command): void {
 
 async function bench(
   names: readonly string[],
-  { dir, seconds }: Options,
+  { dir, seconds, agedOrders }: Options,
   signal: AbortSignal,
 ): Promise<BenchReport> {
   const wrk = await findProgram(PROGRAMS.wrk, { signal });
   const scratchFolder = await mkdtemp(join(tmpdir(), 'railseat-bench-'));
   const ownDir = join(scratchFolder, 'stack');
-  let own: LocalStack | undefined;
+  const run = (): Promise<BenchReport> =>
+    runScenarios(names, dir ?? ownDir, { seconds, agedOrders, wrk, scratchFolder, signal });
   try {
-    if (dir === undefined) own = await LocalStack.start({ dir: ownDir, freePorts: true, signal });
-    own?.publish();
-    return await runScenarios(names, dir ?? ownDir, { seconds, wrk, scratchFolder, signal });
+    return await (dir === undefined ? withStack({ dir: ownDir, signal }, run) : run());
   } finally {
-    await own?.kill();
     await rm(scratchFolder, { recursive: true, force: true });
   }
 }

@@ -65,7 +65,10 @@ export const seatYield: Scenario = async (bench) => {
   };
 };
 
-/** Single travellers arrive, one at a time, until they have asked for the train's capacity. */
+/**
+ * Single travellers arrive until they have asked for the train's capacity. Those between two refunds
+ * are sent together, so the stack may take them in another order than the counters do.
+ */
 async function fill(
   bench: Bench,
   run: Run,
@@ -73,20 +76,32 @@ async function fill(
 ): Promise<{ arrivals: number; share: number }> {
   const counters = new LegCounters();
   const present: Arrival[] = [];
-  let [arrivals, seatLegs] = [0, 0];
-  for (let demand = run.layout.seats.length * (run.stops.length - 1); demand > 0; arrivals++) {
-    const trip = randomTrip(() => run, random);
-    demand -= lengthOf(trip);
-    const giveBack = await order(bench, trip);
-    if (giveBack) seatLegs += lengthOf(trip);
-    present.push({ trip, giveBack, counted: counters.sell(trip) });
-    if (random.fraction() >= REFUNDED_SHARE) continue;
+  let arrivals = 0;
+  let demand = run.layout.seats.length * (run.stops.length - 1);
+  while (demand > 0) {
+    bench.options.signal.throwIfAborted();
+    const trips: Trip[] = [];
+    let isRefundDue = false;
+    while (demand > 0 && !isRefundDue) {
+      const trip = randomTrip(() => run, random);
+      trips.push(trip);
+      demand -= lengthOf(trip);
+      isRefundDue = random.fraction() < REFUNDED_SHARE;
+    }
+    arrivals += trips.length;
+    const arriving = trips.map(async (trip) => ({
+      trip,
+      counted: counters.sell(trip),
+      giveBack: await order(bench, trip),
+    }));
+    present.push(...(await Promise.all(arriving)));
+    if (!isRefundDue) continue;
     for (const leaving of present.splice(random.integer(0, present.length - 1), 1)) {
       if (leaving.counted) counters.add(leaving.trip, -1);
-      if (leaving.giveBack) seatLegs -= lengthOf(leaving.trip);
       await leaving.giveBack?.();
     }
   }
+  const seatLegs = present.reduce((sum, one) => sum + (one.giveBack ? lengthOf(one.trip) : 0), 0);
   return { arrivals, share: seatLegs / counters.seatLegs };
 }
 
