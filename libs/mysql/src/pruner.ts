@@ -74,7 +74,11 @@ export class Pruner implements OnApplicationBootstrap, OnModuleDestroy {
   private async step(rule: PruneRule, progress: PruningEntity, nowMs: number): Promise<boolean> {
     if (!(await this.advance(progress, progress.position, nowMs + LEASE_MS))) return false;
     const next = await rule.step(progress.position, nowMs);
-    const leased = { rule: rule.name, position: progress.position, dueAt: new Date(nowMs + LEASE_MS) };
+    const leased = {
+      rule: rule.name,
+      position: progress.position,
+      dueAt: new Date(nowMs + LEASE_MS),
+    };
     await this.advance(leased, next ?? '', next === undefined ? nowMs + rule.passEveryMs : nowMs);
     return next !== undefined;
   }
