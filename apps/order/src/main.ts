@@ -6,8 +6,8 @@ import { allowConsoleOrigins } from './console-cors';
 import { OrderModule } from './order.module';
 
 runMain(() => {
-  // Little is live, and requests that wait for a commit leave much old garbage.
-  limitHeapGrowth(200);
+  // Little is live, so a collection is cheap.
+  limitHeapGrowth(100);
   const { orderPort } = readSettings({ orderPort: setting.port().default(3002) });
   return serve(OrderModule, {
     title: 'railseat order',

@@ -6,7 +6,7 @@ import { register } from 'prom-client';
 
 @ApiExcludeController()
 @Controller()
-class OperationsController {
+class MonitoringController {
   @Get('health/live')
   live(): Pick<Health, 'status'> {
     return { status: 'up' };
@@ -27,5 +27,5 @@ class OperationsController {
 
 /** What every service has: a clock, health routes and metrics. */
 @Global()
-@Module({ controllers: [OperationsController], providers: [Clock], exports: [Clock] })
+@Module({ controllers: [MonitoringController], providers: [Clock], exports: [Clock] })
 export class ServiceModule {}

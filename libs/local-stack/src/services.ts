@@ -31,6 +31,6 @@ export async function answersReady(url: string): Promise<boolean> {
 export const NODE_FLAGS: Readonly<Record<ServiceName, readonly string[]>> = {
   ticket: [],
   // With room for it, a request that waits for its commit is collected while still young.
-  order: ['--max-semi-space-size=32'],
+  order: ['--max-semi-space-size=64'],
   relay: [],
 };

@@ -4,6 +4,7 @@ export * from './deadline';
 export * from './group-by';
 export * from './health';
 export * from './heap';
+export * from './in-chunks';
 export * from './log';
 export * from './loop';
 export * from './request-id';

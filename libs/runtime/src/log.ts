@@ -1,17 +1,10 @@
 import pino from 'pino';
-import { z } from 'zod';
-import { readSettings } from './settings';
 
 /** Lines are dropped beyond this, so that a stalled reader cannot fill the memory. */
 const MAX_UNWRITTEN_BYTES = 16 * 1024 * 1024;
 
-const { logLevel } = readSettings({
-  logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
-});
-
 export const log = pino(
   {
-    level: logLevel,
     timestamp: pino.stdTimeFunctions.isoTime,
     formatters: { level: (level) => ({ level }) },
     // Drivers attach the failed statement, and its values can be passengers' names.

@@ -65,7 +65,9 @@ export async function runScenarios(
 
 /** Starts an empty stack for the time of `work`. */
 export async function withStack<T>(options: StackOptions, work: () => Promise<T>): Promise<T> {
-  const stack = await LocalStack.start({ ...options, freePorts: true });
+  // A deployment allows no other origin by default. Only the console of `dev` needs one.
+  const env = { RAILSEAT_CONSOLE_ORIGINS: '' };
+  const stack = await LocalStack.start({ ...options, env, freePorts: true });
   try {
     stack.publish();
     return await work();

@@ -59,5 +59,7 @@ export function writeRequests(
       yield `${Buffer.byteLength(request)}\n${request}`;
     }
   }
-  return pipeline(entries, createWriteStream(file, { highWaterMark: 1 << 20 }), { signal });
+  // Flushed now, or the kernel would write it during the measurement and hold up MySQL's commits.
+  const output = createWriteStream(file, { highWaterMark: 1 << 20, flush: true });
+  return pipeline(entries, output, { signal });
 }

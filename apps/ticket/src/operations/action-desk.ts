@@ -20,7 +20,7 @@ import { readAction, type RecordedAction } from './action-rows';
 import { type Action, ControlRoom, type Forecast, MAX_RUNS_PER_COMMIT } from './control-room';
 import type { ActionRequest } from './operations.requests';
 import type { Planner } from './plans/plan';
-import { endMsOf, runsNamedBy } from './targets';
+import { runsNamedBy } from './targets';
 
 const ID_LENGTH = 24;
 /** Between two commits of one action, so that the sales that waited for the first get through. */
@@ -91,7 +91,7 @@ export class ActionDesk {
 }
 
 function closedRefusal(kind: ActionKind, run: Run, nowMs: number): Refusal | undefined {
-  if (nowMs >= endMsOf(run)) return refuse('too-late', `${run.train} of ${run.date} has arrived`);
+  if (nowMs >= run.endMs) return refuse('too-late', `${run.train} of ${run.date} has arrived`);
   if (kind === 'swap' && nowMs >= run.departureMs(0))
     return refuse('too-late', `${run.train} of ${run.date} has left`);
   if (kind === 'cancel' || run.controls?.cancelledAtMs === undefined) return undefined;

@@ -1,15 +1,14 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Clock, Loop } from '@railseat/runtime';
+import { Clock, inChunks, Loop } from '@railseat/runtime';
 import { noChanges, type Timetable } from '@railseat/timetable';
 import { randomUUID } from 'node:crypto';
-import { inChunks, pace } from '../timetable/pace';
+import { pace } from '../timetable/pace';
 import { KEPT_AFTER_ARRIVAL_MS } from '../timetable/past-runs';
 import { Publisher } from '../timetable/publisher';
 import { TimetableStore } from '../timetable/timetable-store';
 import { ControlRoom, MAX_RUNS_PER_COMMIT } from './control-room';
 import type { Planner } from './plans/plan';
 import { planEndQuotas, quotaEndMs } from './plans/quotas';
-import { endMsOf } from './targets';
 
 const PAUSE_MS = 1000;
 
@@ -49,7 +48,7 @@ export class ControlSweeper implements OnApplicationBootstrap, OnModuleDestroy {
     let untilMs = Infinity;
     for (const [runId, { quotas = [] }] of timetable.controls) {
       const run = timetable.run(runId);
-      const forgetMs = run ? endMsOf(run) + KEPT_AFTER_ARRIVAL_MS : -Infinity;
+      const forgetMs = run ? run.endMs + KEPT_AFTER_ARRIVAL_MS : -Infinity;
       const quotaMs = run ? Math.min(...quotas.map((quota) => quotaEndMs(run, quota))) : Infinity;
       if (forgetMs <= nowMs) forgotten.push(runId);
       else if (quotaMs <= nowMs) ending.push(runId);

@@ -74,7 +74,3 @@ export function stretchOf(run: Run, ends: Partial<Stretch>): Stretch {
   const { fromStop = 0, toStop = run.stops.length - 1 } = ends;
   return { fromStop, toStop };
 }
-
-export function endMsOf(run: Run): number {
-  return run.arrivalMs(run.stops.length - 1);
-}

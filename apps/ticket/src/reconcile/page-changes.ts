@@ -1,6 +1,6 @@
+import { MAX_RUN_ID_LENGTH } from '@railseat/contracts';
 import { type ChangeRow, type IncomingMessage, readChangeEvent } from '@railseat/kafka';
 
-const MAX_RUN_ID_LENGTH = 64;
 const MAX_PAGE = 65_535;
 /** Redis keeps it in six bytes. */
 const MAX_VERSION = 2 ** 48 - 1;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Batcher } from '@railseat/runtime';
+import { Batcher, inChunks } from '@railseat/runtime';
 import type { Occupancy } from '@railseat/seating';
 import type { Run } from '@railseat/timetable';
 import { LRUCache } from 'lru-cache';
@@ -13,7 +13,6 @@ import {
   sameMasks,
   type SeatPage,
 } from '../seat-cache/seat-pages';
-import { inChunks } from '../timetable/pace';
 import { SeatSource } from './seat-source';
 
 /** How long a caller may go on using what it was given, unless `commitCount` moves. */

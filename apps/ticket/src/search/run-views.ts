@@ -115,8 +115,7 @@ export class RunViews {
     const run = this.timetables.current.run(runId);
     if (!run) return noSuchRun();
     const nowMs = this.clock.now();
-    if (nowMs > run.arrivalMs(run.stops.length - 1))
-      return refuse('not-on-sale', 'The run has ended');
+    if (nowMs > run.endMs) return refuse('not-on-sale', 'The run has ended');
     const mayHaveSold = this.offers.mayHaveSold(run, nowMs);
     return { run, occupancy: mayHaveSold ? await this.reader.read(run) : occupancyOf(run, []) };
   }

@@ -1,8 +1,7 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { RedisLink } from '@railseat/redis';
-import { ifUnavailable, Loop } from '@railseat/runtime';
+import { ifUnavailable, inChunks, Loop } from '@railseat/runtime';
 import type { RedisCommander } from 'ioredis';
-import { inChunks } from '../timetable/pace';
 
 const KEY = 'railseat:changed-runs';
 const POLL_MS = 200;

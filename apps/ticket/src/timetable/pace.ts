@@ -14,7 +14,3 @@ export function pace(between?: () => Promise<void>): Pause {
   };
   return () => (performance.now() < sliceEndMs ? undefined : rest());
 }
-
-export function* inChunks<T>(items: readonly T[], size: number): Generator<T[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
-}

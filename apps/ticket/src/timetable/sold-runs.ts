@@ -1,10 +1,9 @@
 import { orderIdOfHold } from '@railseat/contracts';
 import type { Sql } from '@railseat/mysql';
-import { groupBy } from '@railseat/runtime';
+import { groupBy, inChunks } from '@railseat/runtime';
 import type { Booking } from '@railseat/timetable';
 import { type Hold, ownedAllocations } from '../holds/hold';
 import { readLiveHolds } from '../holds/hold-rows';
-import { inChunks } from './pace';
 
 const TRAINS_PER_READ = 1000;
 

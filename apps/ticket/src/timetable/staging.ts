@@ -1,5 +1,6 @@
 import { type DomainEvent, INVENTORY_TOPIC } from '@railseat/contracts';
 import { appendEvents, type Sql } from '@railseat/mysql';
+import { inChunks } from '@railseat/runtime';
 import {
   type Changes,
   noChanges,
@@ -11,7 +12,6 @@ import {
 } from '@railseat/timetable';
 import { randomUUID } from 'node:crypto';
 import { type QueuedDisruption, queueDisruptions } from './disruptions';
-import { inChunks } from './pace';
 import { disruptionOf, type JudgedRun } from './ticket-check';
 import { writeChanges } from './timetable-log';
 

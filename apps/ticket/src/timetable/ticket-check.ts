@@ -5,6 +5,7 @@ import {
   type TouchedOrder,
 } from '@railseat/contracts';
 import type { Sql } from '@railseat/mysql';
+import { inChunks } from '@railseat/runtime';
 import {
   type Booking,
   type Changes,
@@ -21,7 +22,6 @@ import {
   type Timetable,
   type Verdict,
 } from '@railseat/timetable';
-import { inChunks } from './pace';
 import { KEPT_AFTER_ARRIVAL_MS } from './past-runs';
 import { readBookings, readRunRows, readSeatVersions } from './sold-runs';
 

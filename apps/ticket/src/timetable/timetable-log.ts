@@ -1,6 +1,6 @@
 import { datetimeOf, type Sql } from '@railseat/mysql';
+import { inChunks } from '@railseat/runtime';
 import { type Changes, noChanges, type Pause } from '@railseat/timetable';
-import { inChunks } from './pace';
 import { type List, LISTS } from './timetable.entities';
 
 // The timetable in MySQL is a log of entries. A revision is the newest entry of each name up to it.

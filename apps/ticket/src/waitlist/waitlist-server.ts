@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { isRefusal } from '@railseat/contracts';
-import { groupBy } from '@railseat/runtime';
+import { groupBy, inChunks } from '@railseat/runtime';
 import type { Occupancy } from '@railseat/seating';
 import type { Timetable } from '@railseat/timetable';
 import { HoldMaker } from '../booking/hold-maker';
@@ -10,7 +10,6 @@ import { SaleRules } from '../booking/sale-rules';
 import { SeatPicker } from '../booking/seat-picker';
 import { FreeCounts } from '../holds/free-counts';
 import type { Ledger } from '../holds/ledger';
-import { inChunks } from '../timetable/pace';
 import { type Entry, holdRequestOf, type Queue, queueOf, wantOf } from './entry';
 import {
   emptyQueues,

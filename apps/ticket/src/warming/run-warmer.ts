@@ -1,12 +1,12 @@
 import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import type { WarmReport } from '@railseat/contracts';
-import { Clock, Loop } from '@railseat/runtime';
+import { Clock, inChunks, Loop } from '@railseat/runtime';
 import { DAY_MS, dayOf, MINUTE_MS, type Run } from '@railseat/timetable';
 import { SaleRules } from '../booking/sale-rules';
 import { POLICY, type Policy } from '../policy/policy';
 import { RedisSeats } from '../seat-cache/redis-seats';
 import { SeatCache } from '../seat-cache/seat-cache';
-import { inChunks, pace } from '../timetable/pace';
+import { pace } from '../timetable/pace';
 import { TimetableStore } from '../timetable/timetable-store';
 import { datesOnSale } from './sale-days';
 
@@ -48,8 +48,7 @@ export class RunWarmer implements OnModuleInit, OnModuleDestroy {
     const day = dayOf(date);
     const runs = await this.load((route) =>
       this.runsOn(route, [day]).filter(
-        (run) =>
-          nowMs >= this.rules.firstSaleDayMs(run) && nowMs < run.arrivalMs(run.stops.length - 1),
+        (run) => nowMs >= this.rules.firstSaleDayMs(run) && nowMs < run.endMs,
       ),
     );
     return { date, runs, nextDate: dates.find((other) => other > date) };

@@ -26,6 +26,7 @@ interface Entry {
 export const SCENARIOS: Readonly<Record<string, Entry>> = {
   import: { run: importNational },
   rush: { run: rush },
+  overload: { run: overload, follows: 'rush' },
   spread: { run: spread },
   'search-wide': { run: searchWide, follows: 'spread' },
   'search-hot': { run: searchHot },
@@ -33,7 +34,6 @@ export const SCENARIOS: Readonly<Record<string, Entry>> = {
   'sold-out': { run: soldOut },
   single: { run: single },
   freshness: { run: freshness, follows: 'rush' },
-  overload: { run: overload, follows: 'rush' },
   'redis-memory': { run: redisMemory },
   yield: { run: seatYield },
   copies: { run: copies, follows: 'rush', ownStack: { copies: { ticket: 2 } } },
