@@ -15,10 +15,13 @@ const MANY = 1200;
 let stack: TestStack;
 let shop: Shop;
 let old: string, recent: string, unfinished: string;
-let paid: any, refunded: any, cancelled: any, entry: any, laterEntry: any;
+let paid: any, refunded: any, cancelled: any, entry: any, laterEntry: any, fulfilled: any;
 
 const calls = Object.fromEntries(
-  ['paid', 'cancelled', 'entry'].map((key) => [key, { customer: key, key, riders: [rider()] }]),
+  ['paid', 'cancelled', 'entry', 'fulfilled'].map((key) => [
+    key,
+    { customer: key, key, riders: [rider()] },
+  ]),
 );
 const count = async (from: string, ...values: unknown[]) =>
   (await stack.sql(`SELECT COUNT(*) AS n FROM railseat_${from}`, values))[0].n;
@@ -48,6 +51,13 @@ beforeAll(async () => {
   await stack.order.delete(`/v1/waitlist/${entry.id}`, shop.ownerOf(entry));
   laterEntry = (await shop.wait(old, 0, 1, { fields: { alternatives: [{ runId: recent }] } })).body;
   await stack.order.delete(`/v1/waitlist/${laterEntry.id}`, shop.ownerOf(laterEntry));
+
+  const full = await shop.line('P4', 2, row('A'));
+  const inTheWay = await shop.order(full, 0, 1);
+  fulfilled = (await shop.wait(full, 0, 1, calls.fulfilled)).body;
+  await shop.cancel(inTheWay);
+  await shop.entry(fulfilled);
+  await shop.cancel(fulfilled);
 
   // A notice whose order is missing is never handled.
   const lost = await shop.order(unfinished, 0, 1);
@@ -93,7 +103,7 @@ it('deletes what is past its retention, and keeps what is recent or unfinished',
   expect(await count('order.verdicts WHERE SUBSTRING(id, 2) % 2 = 0')).toBe(0);
   expect(await shop.eventsOf(paid)).toEqual([]);
   expect(await shop.eventsOf({ id: 'young' })).toEqual(['young']);
-  expect([await count('order.orders'), await count('order.payments')]).toEqual([4, 3]);
+  expect([await count('order.orders'), await count('order.payments')]).toEqual([6, 3]);
   expect(await shop.audit()).toEqual([]);
 });
 
@@ -103,6 +113,11 @@ it('keeps an entry, and its party, until its last run is long over', async () =>
   expect(await stack.sql('SELECT entry_id AS id FROM railseat_order.waiting_parties')).toEqual([
     { id: laterEntry.id },
   ]);
+});
+
+it('keeps the key of a fulfilled entry used up, since its order has the same id', async () => {
+  expect(await shop.entry(fulfilled)).toMatchObject({ status: 'fulfilled' });
+  expect((await shop.wait(recent, 0, 1, calls.fulfilled)).body.code).toBe('idempotency-key-reused');
 });
 
 it('answers late calls about a pruned run as before, and sells nothing', async () => {
@@ -137,4 +152,12 @@ it('puts the masks back before it sells, if the clock is set back', async () => 
   await stack.part('ticket').start({ RAILSEAT_CLOCK_OFFSET_MS: `${stack.info.clockOffsetMs}` });
   expect(await shop.pairs(old)).toEqual({ '0-1': 0 });
   expect((await shop.buy(old, 0, 1)).body.code).toBe('sold-out');
+});
+
+it('sells no paid seat of a run that a copy with a wrong clock has pruned', async () => {
+  await stack.sql('UPDATE railseat_ticket.runs SET is_pruned = 1 WHERE id = ?', [old]);
+  await stack.sql('DELETE FROM railseat_ticket.seat_pages WHERE run_id = ?', [old]);
+  await stack.redis.flushall();
+  expect((await shop.buy(old, 0, 1)).body.code).toBe('sold-out');
+  expect(await count('ticket.runs WHERE id = ? AND is_pruned', old)).toBe(0);
 });

@@ -16,6 +16,7 @@ import { TIMETABLE_ENTITIES } from './timetable/timetable.entities';
 import { CreateWaitlist1798000004000 } from './migrations/create-waitlist';
 import { EntryEntity, QueuePlaceEntity } from './waitlist/entry.entity';
 import { CreatePinnedRoutes1798000006500 } from './migrations/create-pinned-routes';
+import { MarkPrunedRuns1798000008200 } from './migrations/mark-pruned-runs';
 import { PinnedRouteEntity } from './warming/pin.entity';
 
 export const ticketSchema: Schema = {
@@ -43,5 +44,6 @@ export const ticketSchema: Schema = {
     CreateWaitlist1798000004000,
     CreatePinnedRoutes1798000006500,
     CreateOperatorActions1798000005000,
+    MarkPrunedRuns1798000008200,
   ],
 };

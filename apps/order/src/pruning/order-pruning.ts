@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { isRefusal } from '@railseat/contracts';
 import { DAILY_MS, Database, deleteRows, Pruner, readRetentionMs, readStep } from '@railseat/mysql';
+import { readStatuses } from '../orders/order-rows';
 import { TicketService } from '../ticket-service/ticket-service';
 import type { WaitingPartyEntity } from '../waitlist/waiting-party.entity';
 
@@ -38,12 +39,18 @@ export class OrderPruning {
     return next;
   }
 
-  /** A party stays for as long as `ticket` has its entry. */
+  /** A party stays until it has its order, or `ticket` no longer has its entry. */
   private async oldParties(after: string, nowMs: number): Promise<string | undefined> {
     const { rows, next } = await readStep<Party>(this.database, PARTIES, after);
     const old = rows.filter(({ createdAt }) => this.isOld(createdAt, nowMs));
-    const lacking = await Promise.all(old.map((party) => this.lacksEntry(party)));
-    const ended = old.filter((_, index) => lacking[index]);
+    const ordered = await readStatuses(
+      this.database,
+      old.map(({ entryId }) => entryId),
+    );
+    const hasEnded = await Promise.all(
+      old.map(async (party) => ordered.has(party.entryId) || this.lacksEntry(party)),
+    );
+    const ended = old.filter((_, index) => hasEnded[index]);
     await deleteRows(this.database, PARTIES, ended);
     return next;
   }

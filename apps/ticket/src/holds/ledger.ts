@@ -2,13 +2,14 @@ import type { DomainEvent, HoldStatus, Returned } from '@railseat/contracts';
 import { appendEvents, type Sql } from '@railseat/mysql';
 import { Occupancy } from '@railseat/seating';
 import type { Timetable } from '@railseat/timetable';
+import { isLongOver } from '../pruning/run-age';
 import type { Place, RunChange } from '../seat-cache/redis-seats';
 import { readSeatPages, type SeatPage, writeSeatPages } from '../seat-cache/seat-pages';
 import { fullLegEvents } from './full-legs';
 import { type Allocation, type Hold, LIVE_STATUSES, ownedAllocations } from './hold';
 import { insertHolds, readHolds, readLiveHolds, updateHolds } from './hold-rows';
 import { Holders } from './holders';
-import { lockRuns } from './run-rows';
+import { lockRuns, markPruned } from './run-rows';
 
 interface LockedRun {
   readonly stored: readonly SeatPage[];
@@ -52,6 +53,12 @@ export class Ledger {
     for (const { id, legCount } of rows) {
       const stored = pages.get(id) ?? [];
       this.runs.set(id, { stored, occupancy: new Occupancy(legCount, stored), settledHoldIds: [] });
+    }
+    for (const { id, isPruned } of rows) {
+      // It was pruned by a clock that ran ahead of this one.
+      if (!isPruned || isLongOver(id, this.timetable, this.nowMs)) continue;
+      await this.rebuildMasks(id);
+      await markPruned(this.sql, id, false);
     }
   }
 

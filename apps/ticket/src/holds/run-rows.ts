@@ -3,13 +3,14 @@ import type { Timetable } from '@railseat/timetable';
 import type { RunEntity } from './run.entity';
 
 export type RunRow = Pick<RunEntity, 'id' | 'legCount'>;
+type LockedRow = RunRow & Partial<Pick<RunEntity, 'isPruned'>>;
 
 /** Locks the runs' rows in order of id, and creates those that the timetable has and MySQL lacks. */
 export async function lockRuns(
   sql: Sql,
   runIds: readonly string[],
   timetable: Timetable,
-): Promise<RunRow[]> {
+): Promise<LockedRow[]> {
   const rows = await lockStored(sql, runIds);
   if (rows.length === runIds.length) return rows;
 
@@ -26,10 +27,15 @@ export async function lockRuns(
   return [...rows, ...runs.map((run) => ({ id: run.id, legCount: run.stops.length - 1 }))];
 }
 
-async function lockStored(sql: Sql, runIds: readonly string[]): Promise<RunRow[]> {
+async function lockStored(sql: Sql, runIds: readonly string[]): Promise<LockedRow[]> {
   if (runIds.length === 0) return [];
-  return sql.rows<RunRow>(
-    'SELECT id, leg_count AS legCount FROM runs WHERE id IN (?) ORDER BY id FOR UPDATE',
+  return sql.rows<LockedRow>(
+    `SELECT id, leg_count AS legCount, is_pruned AS isPruned FROM runs
+     WHERE id IN (?) ORDER BY id FOR UPDATE`,
     [runIds],
   );
+}
+
+export async function markPruned(sql: Sql, runId: string, isPruned: boolean): Promise<void> {
+  await sql.write('UPDATE runs SET is_pruned = ? WHERE id = ?', [isPruned, runId]);
 }

@@ -15,4 +15,8 @@ export class RunEntity {
 
   @Column('tinyint', { name: 'leg_count', unsigned: true })
   legCount!: number;
+
+  /** 1 if its masks were deleted, so that their absence does not mean that all is free. */
+  @Column('tinyint', { name: 'is_pruned', unsigned: true, default: 0 })
+  isPruned!: number;
 }

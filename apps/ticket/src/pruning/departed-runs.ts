@@ -9,18 +9,15 @@ import {
   type Step,
 } from '@railseat/mysql';
 import { Inventory } from '../holds/inventory';
+import { markPruned } from '../holds/run-rows';
 import { TimetableStore } from '../timetable/timetable-store';
 import { isLongOver } from './run-age';
 
-const RUNS = {
-  table: 'runs',
-  key: 'id',
-  columns: 'id, EXISTS (SELECT 1 FROM seat_pages WHERE run_id = runs.id) AS hasMasks',
-};
+const RUNS = { table: 'runs', key: 'id', columns: 'id, is_pruned AS isPruned' };
 
 /**
  * Deletes the masks of runs that are long over, and their holds that ended unpaid. Paid holds stay,
- * so the masks can be made again. Nothing can be sold or returned by then, so no run is locked.
+ * so a ledger can make the masks again if the clock was wrong.
  */
 @Injectable()
 export class DepartedRuns implements PruneRule {
@@ -54,24 +51,24 @@ export class DepartedRuns implements PruneRule {
     const seqs = ended.map(({ seq }) => seq);
     if (seqs.length > 0) await this.database.write('DELETE FROM holds WHERE seq IN (?)', [seqs]);
     if (seqs.length === ROWS_PER_STEP) return after;
-    await this.database.write('DELETE FROM seat_pages WHERE run_id = ?', [due.id]);
+    await this.database.transaction(async (session) => {
+      await markPruned(session, due.id, true);
+      await session.write('DELETE FROM seat_pages WHERE run_id = ?', [due.id]);
+    });
     return due.id;
   }
 
   async undo(nowMs: number): Promise<void> {
     const timetable = await this.timetables.refresh();
     for (let after: string | undefined = ''; after !== undefined;) {
-      const step: Step<{ id: string; hasMasks: number }> = await readStep(
+      const step: Step<{ id: string; isPruned: number }> = await readStep(
         this.database,
         RUNS,
         after,
       );
-      for (const { id, hasMasks } of step.rows) {
-        if (hasMasks || isLongOver(id, timetable, nowMs)) continue;
-        await this.inventory.change(async (ledger) => {
-          await ledger.lockRuns([id]);
-          await ledger.rebuildMasks(id);
-        });
+      for (const { id, isPruned } of step.rows) {
+        if (!isPruned || isLongOver(id, timetable, nowMs)) continue;
+        await this.inventory.change((ledger) => ledger.lockRuns([id]));
       }
       after = step.next;
     }

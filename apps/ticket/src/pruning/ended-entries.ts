@@ -12,15 +12,18 @@ import type { EntryTerms } from '../waitlist/entry';
 import type { EntryEntity } from '../waitlist/entry.entity';
 import { isLongOver } from './run-age';
 
-type Row = Pick<EntryEntity, 'status' | 'terms'> & { awaitsOrder: number };
+type Row = Pick<EntryEntity, 'status' | 'terms'>;
 
 const WALK = {
   table: 'waitlist_entries',
   key: 'seq',
-  columns: 'status, terms, id IN (SELECT hold_id FROM hold_notices) AS awaitsOrder',
+  columns: 'status, terms',
 };
 
-/** Deletes waitlist entries whose every run is long over, so that a repeat of one cannot join again. */
+/**
+ * Deletes waitlist entries that got no seats, once their every run is long over, so that a repeat
+ * cannot join again. A fulfilled one stays: its id is its order's too, and must not be used again.
+ */
 @Injectable()
 export class EndedEntries implements PruneRule {
   readonly name = 'ended waitlist entries';
@@ -33,9 +36,9 @@ export class EndedEntries implements PruneRule {
   ) {}
 
   async step(after: string, nowMs: number): Promise<string | undefined> {
-    const hasEnded = ({ status, terms, awaitsOrder }: Row): boolean =>
+    const hasEnded = ({ status, terms }: Row): boolean =>
       status !== 'waiting' &&
-      !awaitsOrder &&
+      status !== 'fulfilled' &&
       (JSON.parse(terms) as EntryTerms).choices.every(({ runId }) =>
         isLongOver(runId, this.timetables.current, nowMs, this.retentionMs),
       );
