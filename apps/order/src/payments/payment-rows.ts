@@ -30,9 +30,9 @@ async function readOfOrders<Row extends { orderId: string }>(
   orderIds: readonly string[],
 ): Promise<Map<string, Row[]>> {
   if (orderIds.length === 0) return new Map();
-  const rows = await sql.rows<Row>(`SELECT ${selection} WHERE order_id IN (?) ORDER BY seq`, [
-    orderIds,
-  ]);
+  // Given many ids, MySQL may read the whole table instead, to save the sort.
+  const query = `SELECT ${selection} FORCE INDEX (by_order) WHERE order_id IN (?) ORDER BY seq`;
+  const rows = await sql.rows<Row>(query, [orderIds]);
   return groupBy(rows, (row) => row.orderId);
 }
 

@@ -29,7 +29,7 @@ import { SoldOutRuns } from './sold-out-runs';
 
 type Outcome = HoldView | Refusal;
 
-/** What an order may wait for company while searches take all of the CPU. */
+/** What an order may wait for company while this process is short of CPU. */
 const BUSY_GATHER_MS = 60;
 
 /** Creates holds, a batch at a time: admit, deduct in Redis, then commit in MySQL. */

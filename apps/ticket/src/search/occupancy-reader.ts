@@ -28,7 +28,7 @@ const MAX_RUNS_PER_READ = 1000;
 const MAX_SEARCHES_PER_BATCH = 200;
 
 export interface RunSeats {
-  /** The same array for as long as the seats stay the same. */
+  /** The same array until the run is written to. */
   readonly pages: readonly PageMasks[];
 }
 
@@ -194,7 +194,9 @@ export class OccupancyReader {
   }
 
   private keep(entry: Entry, pages: Entry['pages']): void {
-    if (sameMasks(entry.pages, pages)) return;
+    const hasVersion = ({ page, version }: Entry['pages'][number]): boolean =>
+      entry.pages.some((kept) => kept.page === page && kept.version === version);
+    if (sameMasks(entry.pages, pages) && pages.every(hasVersion)) return;
     // Copies, or each would keep a socket's whole read buffer alive.
     entry.pages = pages.map(({ page, version, masks }) => ({
       page,
