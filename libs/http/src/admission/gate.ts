@@ -10,13 +10,15 @@ interface Waiter {
   readonly resolve: (admitted: boolean) => void;
 }
 
-/** In overload the work in hand, and the line, are each kept to what gets done in this time. */
-export const PACE_MS = 200;
+/** In overload the line is kept to what gets done in this time. */
+export const PACE_MS = 100;
+/** The work in hand is kept to this many times as much. Less would shrink batches, and so the pace. */
+const PACES_IN_HAND = 4;
 export const MAX_WAIT_MS = 10_000;
 /** A rush is over when no request has had to wait for this long. */
 export const CALM_MS = 1000;
 /** Fewer would make batches too small to get the pace back up. */
-const MIN_PACE = 64;
+const MIN_PACE = 32;
 
 /**
  * Bounds the work in hand. Others wait in line, so a burst is served however slow the machine is.
@@ -34,7 +36,7 @@ export class Gate {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly limits: GateLimits) {
-    this.pace = limits.maxInFlight;
+    this.pace = limits.maxInFlight / PACES_IN_HAND;
   }
 
   /** Whether the line is full, in which case the request must be refused. */
@@ -72,7 +74,8 @@ export class Gate {
 
   private get hasPlace(): boolean {
     const { maxInFlight } = this.limits;
-    return this.inFlight < (this.isOverloaded ? Math.min(this.pace, maxInFlight) : maxInFlight);
+    const bound = this.isOverloaded ? PACES_IN_HAND * this.pace : Infinity;
+    return this.inFlight < Math.min(bound, maxInFlight);
   }
 
   private admitWaiting(): void {
@@ -100,7 +103,7 @@ export class Gate {
     const nowMs = performance.now();
     const latestPace = (this.finished * PACE_MS) / (nowMs - startMs);
     // Averaged, since batches finish in lumps.
-    this.pace = Math.max(MIN_PACE, Math.round((this.pace + latestPace) / 2));
+    this.pace = Math.max(MIN_PACE, Math.round((3 * this.pace + latestPace) / 4));
     if (this.isOverloaded) refuseFirst(this.ordinary, this.ordinary.length - this.pace);
     for (const line of [this.ordinary, this.urgent]) {
       refuseFirst(line, line.findLastIndex(({ sinceMs }) => nowMs - sinceMs > MAX_WAIT_MS) + 1);

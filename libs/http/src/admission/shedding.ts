@@ -1,12 +1,18 @@
 import { problemOf, refuse } from '@railseat/contracts';
-import { readSettings, setting } from '@railseat/runtime';
+import { Batcher, readSettings, setting } from '@railseat/runtime';
 import type { FastifyReply, onRequestHookHandler, RouteHandlerMethod } from 'fastify';
+import type { ServerResponse } from 'node:http';
 import { Counter } from 'prom-client';
 import { headersOf, sendProblem } from '../problems';
 import type { Shortcut } from '../shortcut';
 import { Gate } from './gate';
 
 const MAX_SETTING = 100_000;
+/**
+ * An order takes a dozen turns of the event loop. If each turn refused all who were waiting, and so
+ * had them all come again, turns would grow long and orders starve.
+ */
+const REFUSALS_PER_TURN = 32;
 const OVERLOADED = refuse('unavailable', 'The service is overloaded');
 
 const shedRequests = new Counter({
@@ -31,6 +37,11 @@ export class Shedding {
       ...headersOf(OVERLOADED, problem),
       'content-length': Buffer.byteLength(body),
     };
+    const turns = new Batcher({
+      name: 'refusals',
+      maxBatch: REFUSALS_PER_TURN,
+      run: (responses: ServerResponse[]) => Promise.resolve(responses),
+    });
     return ({ method, url = '', headers: { origin } }, response, route) => {
       // A browser on another origin needs the headers that a hook adds.
       if (origin || method !== 'POST' || !postUrls.has(url) || !this.gate.turnsAway(false)) {
@@ -38,7 +49,8 @@ export class Shedding {
         return;
       }
       shedRequests.inc();
-      response.writeHead(problem.status, headers).end(body);
+      const send = (): void => void response.writeHead(problem.status, headers).end(body);
+      turns.submit(response).then(send, send);
     };
   }
 
