@@ -11,7 +11,7 @@ import { Settler } from './settler';
 const DUE_BATCH = 1000;
 const DUE_PAUSE_MS = 200;
 const NOTICE_PAUSE_MS = 500;
-const REVIEW_PAUSE_MS = 1000;
+const REVIEW_PAUSE_MS = 400;
 
 /** Finishes, in the background, whatever no request is there to finish. */
 @Injectable()
@@ -80,7 +80,7 @@ export class Sweeper implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async reviewHolds(): Promise<boolean> {
     const { holds, throughSeq, more } = await this.ticket.call('holds.list', {});
-    // A full page may list nothing, as after a thousand grants by the waitlist.
+    // A full page may list nothing, as after many grants by the waitlist.
     if (holds.length === 0 && !more) return false;
     await this.settler.releaseOrphans(holds.filter((hold) => hold.status === 'held'));
     await this.ticket.call('holds.reviewed', { throughSeq });

@@ -1,15 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import type { HoldListing, HoldNotice, HoldView } from '@railseat/contracts';
-import { Database } from '@railseat/mysql';
+import { Database, datetimeOf } from '@railseat/mysql';
 import { Clock } from '@railseat/runtime';
 import { TimetableStore } from '../timetable/timetable-store';
 import { readHolds } from './hold-rows';
 import { viewOf } from './hold-view';
 import type { HoldEntity, HoldNoticeEntity } from './hold.entity';
 
-type ListedHold = Pick<HoldEntity, 'seq' | 'id' | 'runId' | 'kind' | 'status' | 'createdAt'>;
+type ListedHold = Pick<HoldEntity, 'seq' | 'id' | 'runId' | 'kind' | 'status'> & {
+  isYoung: number;
+};
 
-const PAGE_SIZE = 1000;
+/** Small enough that reviewing a page holds up no sale for long. */
+const HOLDS_PER_PAGE = 400;
+const NOTICES_PER_PAGE = 1000;
 /** An order follows its hold within milliseconds, unless something has failed. */
 const ORDER_GRACE_MS = 15_000;
 
@@ -32,19 +36,19 @@ export class HoldFeed {
 
   async list(afterSeq: number | undefined): Promise<HoldListing> {
     const fromSeq = afterSeq ?? (await this.reviewedThroughSeq());
+    const youngSpan = [-ORDER_GRACE_MS, ORDER_GRACE_MS].map((ms) =>
+      datetimeOf(this.clock.now() + ms),
+    );
     const rows = await this.database.session(async (session) => {
       // A hold whose commit is slow must be seen, or the cursor would pass it for good.
       await session.write('SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED');
       return session.rows<ListedHold>(
-        `SELECT seq, id, run_id AS runId, kind, status, created_at AS createdAt
+        `SELECT seq, id, run_id AS runId, kind, status, created_at BETWEEN ? AND ? AS isYoung
          FROM holds WHERE seq > ? ORDER BY seq LIMIT ?`,
-        [fromSeq, PAGE_SIZE],
+        [...youngSpan, fromSeq, HOLDS_PER_PAGE],
       );
     });
-    const nowMs = this.clock.now();
-    const firstYoung = rows.findIndex(
-      (row) => Math.abs(nowMs - row.createdAt.getTime()) < ORDER_GRACE_MS,
-    );
+    const firstYoung = rows.findIndex((row) => row.isYoung);
     const old = firstYoung < 0 ? rows : rows.slice(0, firstYoung);
     return {
       // Holds of other kinds come with a notice, so they cannot be missed.
@@ -52,7 +56,7 @@ export class HoldFeed {
         .filter(({ kind }) => kind === 'order')
         .map(({ id, runId, status }) => ({ id, runId, status })),
       throughSeq: old.at(-1)?.seq ?? fromSeq,
-      more: old.length === PAGE_SIZE,
+      more: old.length === HOLDS_PER_PAGE,
     };
   }
 
@@ -65,7 +69,7 @@ export class HoldFeed {
   async notices(afterSeq: number): Promise<HoldNotice[]> {
     const rows = await this.database.rows<HoldNoticeEntity>(
       'SELECT seq, hold_id AS holdId FROM hold_notices WHERE seq > ? ORDER BY seq LIMIT ?',
-      [afterSeq, PAGE_SIZE],
+      [afterSeq, NOTICES_PER_PAGE],
     );
     const views = new Map(
       (await this.get(rows.map((row) => row.holdId))).map((view) => [view.id, view]),
