@@ -5,7 +5,7 @@ import { TicketModule } from './ticket.module';
 
 runMain(() => {
   // It keeps the whole timetable, and little of its garbage grows old.
-  limitHeapGrowth(60);
+  limitHeapGrowth(50);
   const { ticketPort } = readSettings({ ticketPort: setting.port().default(3001) });
   return serve(TicketModule, {
     title: 'railseat ticket',
