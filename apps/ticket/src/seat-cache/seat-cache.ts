@@ -80,10 +80,8 @@ export class SeatCache {
 
   /** Applies what this process has just committed. If that fails, the binlog brings it later. */
   async applyCommit(changes: readonly RunChange[]): Promise<void> {
-    if (changes.length === 0) return;
-    if (this.settings.directCacheWrite) {
-      await this.redis.apply(changes).catch(ifUnavailable(undefined));
-    }
+    if (changes.length === 0 || !this.settings.directCacheWrite) return;
+    await this.redis.apply(changes).catch(ifUnavailable(undefined));
     for (const change of changes) for (const listener of this.commitListeners) listener(change);
   }
 
