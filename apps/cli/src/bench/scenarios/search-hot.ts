@@ -1,9 +1,12 @@
 import type { Journey } from '@railseat/timetable';
 import type { Bench, Scenario } from '../bench';
 import { againstFloor, keptPace } from '../figures';
+import { Random } from '../random';
 import { orderRequest, randomTrip, searchRequest } from '../requests';
 
 const PAIRS = 20;
+/** Its own, so that the pairs do not depend on what earlier scenarios have drawn. */
+const PAIRS_SEED = 1;
 const ORDERS_PER_SECOND = 200;
 const MAX_DRAWS = 1000;
 
@@ -44,7 +47,8 @@ export const searchHot: Scenario = async (bench) => {
 };
 
 /** The ends of random trips, so a pair's chance grows with the number of its trains. */
-async function busyPairs({ timetables, random }: Bench): Promise<Pair[]> {
+async function busyPairs({ timetables }: Bench): Promise<Pair[]> {
+  const random = new Random(PAIRS_SEED);
   const { timetable, runs } = await timetables.national();
   const pairs = new Map<string, Pair>();
   for (let draw = 0; draw < MAX_DRAWS && pairs.size < PAIRS; draw++) {
