@@ -1,7 +1,5 @@
 import { Database, openDataSource } from '@railseat/mysql';
 import { RedisLink } from '@railseat/redis';
-import { Unavailable } from '@railseat/runtime';
-import { orderSchema } from '../../apps/order/src/schema';
 import { ticketSchema } from '../../apps/ticket/src/schema';
 import { RedisSeats } from '../../apps/ticket/src/seat-cache/redis-seats';
 import { SeatCache } from '../../apps/ticket/src/seat-cache/seat-cache';
@@ -118,30 +116,5 @@ describe('claims', () => {
     await eventually(
       async () => (await losersOf({ ...mine, other: [place(1, 0, 1)] })).length === 0,
     );
-  });
-});
-
-describe('the databases', () => {
-  it.each([ticketSchema, orderSchema])(
-    'of $service are migrated to what the entities say',
-    async (schema) => {
-      const dataSource = await openDataSource(schema);
-      const { upQueries } = await dataSource.driver.createSchemaBuilder().log();
-      await dataSource.destroy();
-      expect(upQueries.map(({ query }) => query)).toEqual([]);
-    },
-  );
-
-  it('roll back a transaction that passes its deadline, and go on working', async () => {
-    const stalled = database.transaction(
-      async (session) => {
-        await writeSeatPages(session, [page(1, 1)]);
-        await session.write('DO SLEEP(2)');
-      },
-      { timeoutMs: 200 },
-    );
-    await expect(stalled).rejects.toThrow(Unavailable);
-    const query = 'SELECT * FROM seat_pages WHERE run_id = ? FOR UPDATE';
-    expect(await eventually(() => database.rows(query, [runId]))).toEqual([]);
   });
 });

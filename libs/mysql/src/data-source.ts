@@ -63,6 +63,8 @@ async function migrated({ service, entities, migrations }: Schema): Promise<Data
         ...serverOptions(),
         // Quotes text by doubling `'`, in any SQL mode. JSON then needs no escape at each `"`.
         noBackslashEscapes: true,
+        // For `Session`, which joins whole statements after their values are quoted.
+        multipleStatements: true,
         // mysql2 closes idle connections only when maxIdle is below the pool's size.
         maxIdle: POOL_SIZE - 1,
         idleTimeout: (SERVER_IDLE_LIMIT_SECONDS * 1000) / 2,

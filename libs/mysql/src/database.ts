@@ -2,7 +2,7 @@ import type { OnApplicationShutdown } from '@nestjs/common';
 import { Unavailable, withDeadline } from '@railseat/runtime';
 import type { PoolConnection } from 'mysql2';
 import type { Socket } from 'node:net';
-import type { DataSource, QueryRunner } from 'typeorm';
+import type { DataSource } from 'typeorm';
 import { POOL_SIZE, SERVER_IDLE_LIMIT_SECONDS } from './data-source';
 import { errorCodeOf, isTransient } from './errors';
 import { Session, type Sql } from './session';
@@ -27,8 +27,13 @@ export class Database implements Sql, OnApplicationShutdown {
     return this.session((session) => session.rows<Row>(sql, values));
   }
 
-  write(sql: string, values?: unknown[]): Promise<number> {
+  write(sql: string, values?: unknown[]): Promise<void> {
     return this.session((session) => session.write(sql, values));
+  }
+
+  /** Gives the number of rows matched. */
+  update(sql: string, values?: unknown[]): Promise<number> {
+    return this.session((session) => session.update(sql, values));
   }
 
   /**
@@ -67,7 +72,7 @@ export class Database implements Sql, OnApplicationShutdown {
     const runner = this.dataSource.createQueryRunner();
     const connecting = runner.connect() as Promise<PoolConnection>;
     const state = { finished: false };
-    const working = this.lend(runner, connecting, work).finally(() => {
+    const working = this.lend(connecting, work).finally(() => {
       state.finished = true;
       this.workInHand--;
       return runner.release();
@@ -85,12 +90,11 @@ export class Database implements Sql, OnApplicationShutdown {
   }
 
   private async lend<T>(
-    runner: QueryRunner,
     connecting: Promise<PoolConnection>,
     work: (session: Session) => Promise<T>,
   ): Promise<T> {
     const connection = await connecting;
-    const session = new Session(connection, runner);
+    const session = new Session(connection);
     if (!this.configured.has(connection)) {
       await session.write(
         `SET SESSION transaction_isolation = 'READ-COMMITTED', time_zone = '+00:00',

@@ -1,9 +1,9 @@
 import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import { type Clock, log, Loop } from '@railseat/runtime';
 import { setTimeout as pause } from 'node:timers/promises';
+import type { Database } from './database';
 import { datetimeOf } from './datetime';
 import type { PruningEntity } from './pruning.entity';
-import type { Sql } from './session';
 
 const PAUSE_MS = 60_000;
 /** Other copies leave a rule alone for this long once a step has begun. A failed step waits as long. */
@@ -31,7 +31,7 @@ export class Pruner implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly loop = new Loop('Pruning', PAUSE_MS, () => this.stepAll());
 
   constructor(
-    private readonly sql: Sql,
+    private readonly database: Database,
     private readonly clock: Clock,
   ) {}
 
@@ -41,7 +41,7 @@ export class Pruner implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    await this.sql.write('INSERT IGNORE INTO pruning (rule, position, due_at) VALUES ?', [
+    await this.database.write('INSERT IGNORE INTO pruning (rule, position, due_at) VALUES ?', [
       this.rules.map(({ name }) => [name, '', datetimeOf(0)]).sort(),
     ]);
     // Before the first sale, which may need what was pruned.
@@ -93,7 +93,7 @@ export class Pruner implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** Gives false if another copy has moved it first. */
   private async advance(from: PruningEntity, position: string, dueAtMs: number): Promise<boolean> {
-    const matched = await this.sql.write(
+    const matched = await this.database.update(
       'UPDATE pruning SET position = ?, due_at = ? WHERE rule = ? AND position = ? AND due_at = ?',
       [position, datetimeOf(dueAtMs), from.rule, from.position, from.dueAt],
     );
@@ -101,7 +101,7 @@ export class Pruner implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async readProgress(): Promise<[PruneRule, PruningEntity][]> {
-    const rows = await this.sql.rows<PruningEntity>(
+    const rows = await this.database.rows<PruningEntity>(
       'SELECT rule, position, due_at AS dueAt FROM pruning',
     );
     return this.rules.flatMap((rule) =>
@@ -113,7 +113,7 @@ export class Pruner implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** A host whose clock is ahead of MySQL's deletes nothing early. */
   private async now(): Promise<number> {
-    const [server] = await this.sql.rows<{ now: Date }>('SELECT UTC_TIMESTAMP(3) AS now');
+    const [server] = await this.database.rows<{ now: Date }>('SELECT UTC_TIMESTAMP(3) AS now');
     return this.clock.now() - Math.max(0, Date.now() - (server?.now.getTime() ?? 0));
   }
 }

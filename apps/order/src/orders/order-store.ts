@@ -102,6 +102,7 @@ export class OrderStore {
     const nowMs = this.clock.now();
     const events = orders.flatMap(creationEvents);
     await this.database.transaction(async (session) => {
+      session.deferWrites();
       await insertOrders(session, orders, nowMs);
       await appendEvents(session, events, nowMs);
     });
@@ -124,6 +125,7 @@ export class OrderStore {
         return edit && { order: edit.order, result: change(edit) };
       });
       const changed = [...edits.values()].filter((edit) => edit.changed);
+      session.deferWrites();
       await save(session, changed, nowMs);
       return { results, changed };
     });

@@ -46,6 +46,7 @@ export class Inventory {
       const ledger = new Ledger(session, timetable, this.clock.now());
       const result = await work(ledger);
       await this.waitlist.serve(ledger, [...ledger.freedRunIds]);
+      session.deferWrites();
       return { result, changes: await ledger.flush() };
     });
     const committed = await committing.catch((error: unknown) => {
