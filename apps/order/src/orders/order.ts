@@ -1,9 +1,9 @@
-import type {
-  AllocationView,
-  HoldView,
-  Money,
-  OrderView,
-  PassengerType,
+import {
+  fareOf,
+  type HoldView,
+  type Money,
+  type OrderView,
+  type PassengerType,
 } from '@railseat/contracts';
 import type { Payment, Refund } from '../payments/payment.entity';
 
@@ -39,10 +39,6 @@ export interface Order {
 
 export function holdOf({ contents }: Order, holdId: string): HoldView | undefined {
   return contents.holds.find((hold) => hold.id === holdId);
-}
-
-export function fareOf(allocations: readonly AllocationView[]): number {
-  return allocations.reduce((sum, allocation) => sum + allocation.amount, 0);
 }
 
 /** What must be paid to confirm a hold. */

@@ -1,5 +1,5 @@
-import type { HoldStatus, HoldView } from '@railseat/contracts';
-import { fareOf, holdOf } from '../orders/order';
+import { fareOf, type HoldStatus, type HoldView } from '@railseat/contracts';
+import { holdOf } from '../orders/order';
 import type { OrderEdit } from '../orders/order-edit';
 import type { OrderEventType } from '../orders/order-events';
 import { isRefunded, statusOf } from '../orders/tickets';

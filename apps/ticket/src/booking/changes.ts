@@ -1,12 +1,13 @@
 import {
   type ChangeTerms,
+  fareOf,
   invalid,
   isRefusal,
   type Refusal,
   type Replaced,
 } from '@railseat/contracts';
 import type { Run } from '@railseat/timetable';
-import { type Allocation, fareOf, type Hold, ownedAllocations } from '../holds/hold';
+import { type Allocation, type Hold, ownedAllocations } from '../holds/hold';
 import type { Ledger } from '../holds/ledger';
 import { changeFee } from '../policy/fees';
 import type { Policy } from '../policy/policy';

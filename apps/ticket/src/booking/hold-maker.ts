@@ -1,5 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import {
+  fareOf,
   type HoldKind,
   type HoldRequest,
   isRefusal,
@@ -9,7 +10,7 @@ import {
 } from '@railseat/contracts';
 import { meets, type Placement } from '@railseat/seating';
 import type { Run } from '@railseat/timetable';
-import { type Allocation, fareOf, type Hold, placedOn } from '../holds/hold';
+import { type Allocation, type Hold, placedOn } from '../holds/hold';
 import type { Ledger } from '../holds/ledger';
 import { fareFor } from '../policy/fees';
 import { POLICY, type Policy } from '../policy/policy';

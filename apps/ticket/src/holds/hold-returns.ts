@@ -1,5 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import {
+  fareOf,
   isRefusal,
   KEY_REUSED,
   type Refusal,
@@ -10,7 +11,7 @@ import { Batcher } from '@railseat/runtime';
 import { loadForReturn, type PaidTrip, paidTrip } from '../booking/paid-trips';
 import { refundFee } from '../policy/fees';
 import { POLICY, type Policy } from '../policy/policy';
-import { fareOf, type Hold } from './hold';
+import { type Hold } from './hold';
 import { viewOf } from './hold-view';
 import { Inventory } from './inventory';
 import type { Ledger } from './ledger';

@@ -1,10 +1,11 @@
-import type {
-  ChangeTerms,
-  Disruption,
-  HoldKind,
-  HoldRef,
-  HoldStatus,
-  Returned,
+import {
+  type ChangeTerms,
+  type Disruption,
+  fareOf,
+  type HoldKind,
+  type HoldRef,
+  type HoldStatus,
+  type Returned,
 } from '@railseat/contracts';
 import type { BerthLevel, Seat, Stretch } from '@railseat/seating';
 import type { Place } from '../seat-cache/redis-seats';
@@ -83,10 +84,6 @@ export function tripOf(hold: Hold, passenger: number): Trip {
     toStop: allocations.at(-1)?.toStop ?? 0,
     fare: fareOf(allocations),
   };
-}
-
-export function fareOf(allocations: readonly Allocation[]): number {
-  return allocations.reduce((sum, allocation) => sum + allocation.amount, 0);
 }
 
 /** An allocation's fields for a seat of the layout. */
