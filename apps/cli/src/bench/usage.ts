@@ -1,6 +1,7 @@
 import type { StackFile } from '@railseat/local-stack';
 import { Loop } from '@railseat/runtime';
 import pidusage from 'pidusage';
+import { CliError } from '../output';
 
 const SAMPLE_MS = 500;
 
@@ -19,7 +20,9 @@ export async function measureUsage<T>(
   const sample = async (): Promise<void> => {
     for (const [part, pid] of Object.entries(pids)) {
       if (pid === undefined) continue;
-      const { ctime, memory } = await pidusage(pid);
+      const { ctime, memory } = await pidusage(pid).catch(() => {
+        throw new CliError(`The ${part} process has ended, so the measurement is void.`);
+      });
       if (!firstCpuMs.has(part)) firstCpuMs.set(part, ctime);
       usage.set(part, {
         cpuMs: ctime - (firstCpuMs.get(part) ?? 0),
