@@ -26,6 +26,8 @@ export class Ledger {
   /** The runs on which seats have become free, so that the waitlist must be served. */
   readonly freedRunIds = new Set<string>();
   private readonly runs = new Map<string, LockedRun>();
+  /** Their mark goes only with the write of their masks, since a refusal commits with no `flush`. */
+  private readonly restoredRunIds: string[] = [];
   private readonly holds = new Map<string, Hold>();
   private readonly glanced = new Map<string, Hold>();
   private readonly added = new Set<Hold>();
@@ -58,7 +60,7 @@ export class Ledger {
       // It was pruned by a clock that ran ahead of this one.
       if (!isPruned || isLongOver(id, this.timetable, this.nowMs)) continue;
       await this.rebuildMasks(id);
-      await markPruned(this.sql, id, false);
+      this.restoredRunIds.push(id);
     }
   }
 
@@ -184,6 +186,7 @@ export class Ledger {
       this.sql,
       changes.flatMap((change) => change.pages),
     );
+    for (const runId of this.restoredRunIds) await markPruned(this.sql, runId, false);
     await insertHolds(this.sql, [...this.added]);
     await updateHolds(this.sql, [...this.changed]);
     await this.holders.flush();
