@@ -77,10 +77,13 @@ beforeAll(async () => {
   await stack.sql('INSERT INTO railseat_order.verdicts (id, contents, decided_at) VALUES ?', [
     numbers.map((n) => [`v${n}`, '{}', new Date(stack.now() + (n % 2) * 10 * DAY_MS)]),
   ]);
+  // A host with a wrong clock has dated more events than a step takes.
+  const event = (key: string, days: number) => {
+    return [key, 't', key, key, '{}', new Date(stack.now() + days * DAY_MS)];
+  };
   await stack.sql(
-    `INSERT INTO railseat_order.outbox (event_id, topic, event_key, type, payload, created_at)
-     VALUES ('young', 't', 'young', 'young', '{}', ?)`,
-    [new Date(stack.now() + 45 * DAY_MS)],
+    'INSERT INTO railseat_order.outbox (event_id, topic, event_key, type, payload, created_at) VALUES ?',
+    [[...numbers.map((n) => event(`ahead-${n}`, 365)), event('old', 0), event('young', 45)]],
   );
 
   await stack.advanceClock(51 * DAY_MS);
@@ -105,6 +108,11 @@ it('deletes what is past its retention, and keeps what is recent or unfinished',
   expect(await shop.eventsOf({ id: 'young' })).toEqual(['young']);
   expect([await count('order.orders'), await count('order.payments')]).toEqual([6, 3]);
   expect(await shop.audit()).toEqual([]);
+});
+
+it('prunes the events behind those that are dated in the future', async () => {
+  expect(await shop.eventsOf({ id: 'old' })).toEqual([]);
+  expect(await count("order.outbox WHERE event_id LIKE 'ahead-%'")).toBe(MANY);
 });
 
 it('keeps an entry, and its party, until its last run is long over', async () => {
@@ -154,10 +162,21 @@ it('puts the masks back before it sells, if the clock is set back', async () => 
   expect((await shop.buy(old, 0, 1)).body.code).toBe('sold-out');
 });
 
-it('sells no paid seat of a run that a copy with a wrong clock has pruned', async () => {
-  await stack.sql('UPDATE railseat_ticket.runs SET is_pruned = 1 WHERE id = ?', [old]);
-  await stack.sql('DELETE FROM railseat_ticket.seat_pages WHERE run_id = ?', [old]);
-  await stack.redis.flushall();
-  expect((await shop.buy(old, 0, 1)).body.code).toBe('sold-out');
-  expect(await count('ticket.runs WHERE id = ? AND is_pruned', old)).toBe(0);
+describe('a run that a copy with a wrong clock has pruned', () => {
+  beforeEach(async () => {
+    await stack.sql('UPDATE railseat_ticket.runs SET is_pruned = 1 WHERE id = ?', [old]);
+    await stack.sql('DELETE FROM railseat_ticket.seat_pages WHERE run_id = ?', [old]);
+    await stack.redis.flushall();
+  });
+
+  it('sells no paid seat', async () => {
+    expect((await shop.buy(old, 0, 1)).body.code).toBe('sold-out');
+    expect(await count('ticket.runs WHERE id = ? AND is_pruned', old)).toBe(0);
+  });
+
+  it('sells no paid seat after an action that was refused', async () => {
+    const refusal = await shop.act('block', { runId: old, coach: '1', reason: 'Broken' });
+    expect(refusal.code).toBe('seats-sold');
+    expect((await shop.buy(old, 0, 1)).body.code).toBe('sold-out');
+  });
 });

@@ -70,9 +70,11 @@ export function oldEvents(sql: Sql): PruneRule {
     passEveryMs: MINUTE_MS,
     async step(after, nowMs) {
       const { rows, next } = await readStep<{ createdAt: Date }>(sql, walk, after);
-      const old = rows.filter((row) => row.createdAt.getTime() < nowMs - outboxDays * DAY_MS);
+      // An event that a wrong clock has dated in the future must not end every pass until then.
+      const past = rows.filter((row) => row.createdAt.getTime() <= nowMs);
+      const old = past.filter((row) => row.createdAt.getTime() < nowMs - outboxDays * DAY_MS);
       await deleteRows(sql, walk, old);
-      return old.length === rows.length ? next : undefined;
+      return old.length === past.length ? next : undefined;
     },
   };
 }
