@@ -6,6 +6,7 @@ import { createConnection } from 'mysql2/promise';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { firstValueFrom } from 'rxjs';
+import { Sealer } from '../../apps/order/src/messaging/sealer';
 import {
   ADMIN,
   afterFile,
@@ -133,6 +134,28 @@ describe('queued orders', () => {
       body: { id: orderId },
     });
     expect((await shop.buy(runId, 1, 2, { ...call, ...ASYNC })).status).toBe(422);
+  });
+
+  test('are refused past their deadline, though a seat is free', async () => {
+    const runId = await shop.line('Q3', 2, row('A'));
+    const inTheWay = await shop.order(runId, 0, 1);
+    const accepted = await shop.buy(runId, 0, 1, { ...ASYNC, customer: 'late' });
+    expect((await decided(accepted, 'late')).problem.code).toBe('sold-out');
+    await shop.cancel(inTheWay);
+
+    // The same request is put back unserved, as if it had waited for ten minutes.
+    process.env.RAILSEAT_DOCUMENT_SECRET = stack.env.RAILSEAT_DOCUMENT_SECRET;
+    const sealer = new Sealer();
+    const { messages, rawValues } = readers.queue;
+    const message = await eventually(() => messages.find(({ key }) => key === runId) ?? false);
+    const queued = JSON.parse(String(sealer.open(rawValues[messages.indexOf(message)]!)));
+    queued.queuedAtMs -= 600_000;
+    await stack.sql('DELETE FROM railseat_order.verdicts WHERE id = ?', [queued.id]);
+    const value = sealer.seal(Buffer.from(JSON.stringify(queued)));
+    await sender.produce([{ ...message, topic: 'railseat.order.queue', key: runId, value }]);
+
+    expect((await decided(accepted, 'late')).problem.code).toBe('deadline-passed');
+    expect((await shop.buy(runId, 0, 1)).status).toBe(201);
   });
 });
 

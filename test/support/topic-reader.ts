@@ -14,6 +14,8 @@ export const clusterAt = (brokers: readonly string[]) =>
 /** Collects a topic from its start, in each partition's order, until the test file ends. */
 export class TopicReader {
   readonly messages: ReadMessage[] = [];
+  /** The values of `messages` as bytes, for those that are not text. */
+  readonly rawValues: (Buffer | null)[] = [];
   private readonly seen = new Set<string>();
 
   constructor(brokers: readonly string[], topic: TopicDeclaration) {
@@ -25,6 +27,7 @@ export class TopicReader {
           // A repeat in `messages` is then one in the topic, and not this consumer's own.
           if (this.seen.has(`${partition}/${offset}`)) continue;
           this.seen.add(`${partition}/${offset}`);
+          this.rawValues.push(value);
           this.messages.push({
             key: key && String(key),
             value: value && String(value),
